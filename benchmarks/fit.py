@@ -1,0 +1,163 @@
+"""Speed and memory of `fit`, as ratios to its peers: python -m benchmarks.fit [--quick]
+
+Every contender starts from the same DataFrame. A peer runs at the loosest tolerance that brings
+its coefficients within 1e-8 of the reference (statsmodels' Newton steps), relative; one that
+never gets there is listed but not ranked. Only `fit` and statsmodels also give standard errors.
+"""
+
+import argparse
+import time
+import tracemalloc
+import warnings
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import statsmodels.api as sm
+import statsmodels.formula.api as smf
+from glum import GeneralizedLinearRegressor
+from sklearn import linear_model
+
+from gd.regression import fit
+
+COLUMNS = 20
+ACCURACY = 1e-8
+TOLERANCES = (1e-4, 1e-6, 1e-8, 1e-10, 1e-12)
+FORMULA = "y ~ " + " + ".join(f"x{j}" for j in range(COLUMNS))
+FAMILIES = {
+    "gaussian": sm.families.Gaussian(),
+    "binomial": sm.families.Binomial(),
+    "poisson": sm.families.Poisson(),
+}
+Peer = Callable[[pd.DataFrame, float], Any]
+
+
+def sample(rows: int, family: str) -> pd.DataFrame:
+    """Independent standard normal columns: the kindest case for the peers' first-order solvers."""
+    random = np.random.default_rng(0)
+    x = random.standard_normal((COLUMNS, rows))
+    eta = 0.3 + np.linspace(0.05, 0.25, COLUMNS) * (-1) ** np.arange(COLUMNS) @ x
+    draw = {
+        "gaussian": lambda: random.normal(eta),
+        "binomial": lambda: random.binomial(1, 1 / (1 + np.exp(-eta))),
+        "poisson": lambda: random.poisson(np.exp(eta)),
+    }
+    return pd.DataFrame(x.T, columns=[f"x{j}" for j in range(COLUMNS)]).assign(y=draw[family]())
+
+
+def estimator(make: Callable[..., Any], **options: Any) -> Peer:
+    def run(frame: pd.DataFrame, tolerance: float) -> Any:
+        key = "gradient_tol" if make is GeneralizedLinearRegressor else "tol"
+        model = make(**options, **{key: tolerance}).fit(frame.drop(columns="y"), frame["y"])
+        return np.append(model.intercept_, model.coef_)
+
+    return run
+
+
+def statsmodels(make: Callable[..., Any], **options: Any) -> Peer:
+    def run(frame: pd.DataFrame, tolerance: float) -> Any:
+        model = make(frame["y"], sm.add_constant(frame.drop(columns="y")), **options)
+        return model.fit(tol=tolerance, disp=False).params.to_numpy()
+
+    return run
+
+
+def peers(family: str) -> dict[str, Peer]:
+    found = {}
+    if family == "gaussian":
+        found["statsmodels OLS"] = statsmodels(sm.OLS)
+        found["scikit-learn lstsq"] = estimator(linear_model.LinearRegression)
+        found["scikit-learn cholesky"] = estimator(linear_model.Ridge, alpha=0, solver="cholesky")
+    else:
+        found["statsmodels Newton"] = statsmodels(sm.Logit if family == "binomial" else sm.Poisson)
+        make = {
+            "binomial": partial(linear_model.LogisticRegression, C=np.inf),
+            "poisson": partial(linear_model.PoissonRegressor, alpha=0),
+        }[family]
+        for solver in ("lbfgs", "newton-cholesky"):
+            found[f"scikit-learn {solver}"] = estimator(make, solver=solver)
+    found["glum"] = estimator(GeneralizedLinearRegressor, family=family, alpha=0)
+    found["statsmodels GLM"] = statsmodels(sm.GLM, family=FAMILIES[family])
+    return found
+
+
+def best_time(task: Callable[[], Any], budget: float = 1.5) -> tuple[float, Any]:
+    """The fastest of as many runs as fit in the budget of seconds, and the result."""
+    times: list[float] = []
+    while sum(times) < budget:
+        start = time.perf_counter()
+        result = task()
+        times.append(time.perf_counter() - start)
+    return min(times), result
+
+
+def error(obtained: Any, expected: Any) -> float:
+    return float(np.abs(obtained / expected - 1).max())
+
+
+def race(rows: int, family: str) -> None:
+    frame = sample(rows, family)
+    contenders = peers(family)
+    expected = next(iter(contenders.values()))(frame, 1e-12)
+    ours, result = best_time(partial(fit, FORMULA, frame, family))
+    print(f"\n{family}, {rows:,} rows by {COLUMNS} columns")
+    print(f"  {'fit':30}{ours:7.3f} s          error {error(result.params, expected):.0e}")
+    ranked = {}
+    for name, peer in contenders.items():
+        for tolerance in TOLERANCES:
+            seconds, obtained = best_time(partial(peer, frame, tolerance), budget=1e-9)
+            if error(obtained, expected) <= ACCURACY:
+                if seconds < 1.5:
+                    seconds = min(seconds, best_time(partial(peer, frame, tolerance))[0])
+                ranked[name] = seconds
+                break
+        remark = "" if name in ranked else "  (not accurate enough to rank)"
+        gap = error(obtained, expected)
+        print(f"  {name:30}{seconds:7.3f} s {seconds / ours:6.1f}x  error {gap:.0e}{remark}")
+    fastest = min(ranked, key=ranked.__getitem__)
+    print(f"  fit is {ranked[fastest] / ours:.1f}x the fastest peer, {fastest}")
+    print(f"  peak memory, the data included: {peak_memory(frame, family):.2f}x the data")
+
+
+def peak_memory(frame: pd.DataFrame, family: str) -> float:
+    tracemalloc.start()
+    fit(FORMULA, frame, family)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return float(1 + peak / frame.memory_usage().sum())
+
+
+def small(family: str) -> None:
+    frame = sample(1_000, family)
+    model = smf.ols if family == "gaussian" else partial(smf.glm, family=FAMILIES[family])
+    ours = best_time(partial(fit, FORMULA, frame, family), budget=0.5)[0]
+    theirs = best_time(lambda: model(FORMULA, frame).fit().bse, budget=0.5)[0]
+    print(f"  {family:10}{1e3 * ours:5.1f} ms, {theirs / ours:.1f}x statsmodels' formula interface")
+
+
+def growth(sizes: tuple[int, ...], family: str) -> None:
+    costs = [best_time(partial(fit, FORMULA, sample(n, family), family))[0] / n for n in sizes]
+    cells = (f"{n:,} rows {1e9 * cost:.0f} ns" for n, cost in zip(sizes, costs, strict=True))
+    print(f"  {family:10}{', '.join(cells)}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="a tenth of the rows")
+    rows = 100_000 if parser.parse_args().quick else 1_000_000
+    warnings.simplefilter("ignore")
+    fit(FORMULA, sample(1_000, "gaussian"))  # loads the compiled code
+    print("1,000 rows")
+    for family in FAMILIES:
+        small(family)
+    for family in FAMILIES:
+        race(rows, family)
+    print("\nTime per row")
+    for family in FAMILIES:
+        growth((rows, 3 * rows, 10 * rows), family)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,55 @@
+"""The preconditioner: an upper triangle R with R'R = X'WX, and the columns that R calls aliased."""
+
+import numpy as np
+from scipy.linalg import lapack
+
+from gd.regression.chunks import map_chunks
+from gd.regression.columns import Floats
+
+# Forming X'WX squares the condition number; up to this one, ten digits survive.
+_CHOLESKY_CONDITION = 1e3
+
+
+def triangle(matrix: Floats, weights: Floats | None) -> Floats:
+    """By Cholesky where that is accurate, since it is several times faster; otherwise by QR."""
+
+    def weighted(rows: slice) -> Floats:
+        return matrix[:, rows] if weights is None else matrix[:, rows] * np.sqrt(weights[rows])
+
+    def gram(rows: slice) -> Floats:
+        block = weighted(rows)
+        return block @ block.T
+
+    upper, failed = lapack.dpotrf(np.sum(map_chunks(gram, matrix.shape[1]), axis=0))
+    if not failed and lapack.dtrcon(upper / lengths(upper))[0] * _CHOLESKY_CONDITION > 1:
+        return np.asarray(upper)
+    blocks = map_chunks(lambda rows: qr_triangle(weighted(rows).T), matrix.shape[1])
+    return qr_triangle(np.vstack(blocks))
+
+
+def qr_triangle(columns: Floats) -> Floats:
+    return np.asarray(np.linalg.qr(columns, mode="r"))
+
+
+def lengths(upper: Floats) -> Floats:
+    """Of the columns of the triangle, and so of the weighted design."""
+    return np.asarray(np.hypot.reduce(upper, axis=0, initial=0.0))
+
+
+def independent_columns(upper: Floats, tolerance: float) -> list[int]:
+    """From left to right, as R does: those with more than `tolerance` of their length left
+    once the columns kept before them are projected out."""
+    floors = tolerance * lengths(upper)
+    if len(upper) == len(floors) and np.all(np.abs(np.diag(upper)) > floors):
+        return list(range(len(floors)))
+    basis = np.empty((len(upper), len(upper)))
+    kept: list[int] = []
+    for index, column in enumerate(upper.T):
+        known = basis[: len(kept)]
+        for _ in range(2):  # the second projection removes the rounding of the first
+            column = column - (known @ column) @ known
+        length = np.hypot.reduce(column, initial=0.0)
+        if length > floors[index] and len(kept) < len(basis):
+            basis[len(kept)] = column / length
+            kept.append(index)
+    return kept

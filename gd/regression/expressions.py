@@ -1,0 +1,187 @@
+"""Evaluate a formula's variables as R does. Only the functions listed here can be called."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from gd.errors import InputError
+from gd.regression import numerals
+from gd.regression.collation import dictionary_key
+from gd.regression.columns import Columns, Floats, Vector, listing, logical, tidy
+from gd.regression.syntax import Node, quote
+
+
+class _Misuse(Exception):
+    """Raised by a function; `evaluate` adds the expression that called it."""
+
+
+def evaluate(node: Node, columns: Columns) -> Vector:
+    """The value of an expression, with one row for each of the frame's, or one for a constant."""
+    match node.kind:
+        case "name":
+            return columns[node.head]
+        case "number":
+            return Vector(np.array([float(node.head)]))
+        case "logical":
+            return logical(np.array([float(node.head == "TRUE")]))
+        case "text":
+            return Vector(np.zeros(1), "text", (node.head,))
+    try:
+        if node.head == "%in%":
+            return _is_in(evaluate(node.args[0], columns), node.args[1], columns)
+        function = (_FUNCTIONS if node.kind == "call" else _OPERATORS).get(node.head)
+        if function is None:
+            raise _Misuse(f"a formula cannot use {node.head} here. It has {', '.join(_FUNCTIONS)}")
+        given = [
+            (key, evaluate(arg, columns)) for key, arg in zip(node.keywords, node.args, strict=True)
+        ]
+        args = [value for key, value in given if not key]
+        named = {key: value for key, value in given if key}
+        try:
+            inspect.signature(function).bind(*args, **named)
+        except TypeError as error:
+            raise _Misuse(str(error)) from None
+        with np.errstate(all="ignore"):
+            return function(*args, **named)
+    except _Misuse as misuse:
+        raise InputError(f"In {node.text}: {misuse}.") from None
+
+
+def _numbers(x: Vector) -> Floats:
+    if x.trusted().kind not in ("number", "logical"):
+        raise _Misuse(
+            f"a number is needed, but got text ({listing([*map(quote, x.levels)], limit=3)}). "
+            "Compare it with ==, or convert it with as.numeric() or as.Date()"
+        )
+    return x.values
+
+
+def _constant_text(x: Vector) -> str:
+    if len(x.values) != 1 or np.isnan(x.values[0]):
+        raise _Misuse('the second argument must be one value in quotes, such as "sim"')
+    factor = x.as_factor()
+    return factor.levels[int(factor.values[0])]
+
+
+def _unary(function: Callable[[Floats], Floats]) -> Callable[[Vector], Vector]:
+    return lambda x: Vector(function(_numbers(x)))
+
+
+def _arithmetic(function: np.ufunc, x: Vector, y: Vector | None = None) -> Vector:
+    operands = (0.0, _numbers(x)) if y is None else (_numbers(x), _numbers(y))
+    return Vector(function(*operands))
+
+
+def _compare(test: np.ufunc, x: Vector, y: Vector) -> Vector:
+    kinds = {x.kind, y.kind}
+    if kinds <= {"number", "logical"}:
+        left, right = x.values, y.values
+    else:
+        if "number" in kinds:
+            x, y = x.trusted(), y.trusted()
+        if test not in (np.equal, np.not_equal) and not kinds <= {"text", "ordered"}:
+            raise _Misuse("only numbers with numbers, or text with text, can be put in order")
+        x, y = x.as_factor(), y.as_factor()
+        levels = sorted({*x.levels, *y.levels}, key=dictionary_key)
+        if "ordered" in kinds:
+            own = x.levels if x.kind == "ordered" else y.levels
+            levels = list(dict.fromkeys([*own, *levels]))
+        left, right = x.with_levels(levels).values, y.with_levels(levels).values
+    return logical(np.where(np.isnan(left) | np.isnan(right), np.nan, test(left, right)))
+
+
+def _connect(decisive: bool, x: Vector, y: Vector) -> Vector:
+    """`|` is decided by one TRUE, and `&` by one FALSE, even if the other side is NA."""
+    left, right = np.abs(np.sign(_numbers(x))), np.abs(np.sign(_numbers(y)))
+    return logical(np.where((left == decisive) | (right == decisive), decisive, left * right))
+
+
+def _is_in(x: Vector, choices: Node, columns: Columns) -> Vector:
+    if choices.names() or any(choices.keywords):
+        raise _Misuse('%in% needs a list of values, such as c("a", "b")')
+    options = choices.args if (choices.kind, choices.head) == ("call", "c") else (choices,)
+    matches = [_compare(np.equal, x, evaluate(option, columns)).values == 1 for option in options]
+    return logical(np.any(matches, axis=0).astype(np.float64))
+
+
+def _log(x: Vector, base: Vector | None = None) -> Vector:
+    return Vector(np.log(_numbers(x)) / (1.0 if base is None else np.log(_numbers(base))))
+
+
+def _relevel(x: Vector, ref: Vector) -> Vector:
+    factor = x.as_factor()
+    if ref.kind != "text" or (first := _constant_text(ref)) not in factor.levels:
+        raise _Misuse(f"ref must be one of {listing([*map(quote, factor.levels)])}")
+    levels = [first, *(level for level in factor.levels if level != first)]
+    return replace(factor.with_levels(levels), kind="factor")
+
+
+def _as_numeric(x: Vector) -> Vector:
+    if x.kind in ("factor", "ordered"):
+        raise _Misuse("R would give the positions of the levels, not their values; drop factor()")
+    cells = [tidy(level) for level in x.trusted().levels]
+    if x.kind == "text" and numerals.decimal_marks(cells):
+        return Vector(x.lookup(numerals.to_numbers(cells, ".")))
+    if x.kind == "text":
+        raise _Misuse(f"the text ({listing([*map(quote, cells)], limit=3)}) is not numbers")
+    return Vector(x.values)
+
+
+def _as_date(x: Vector, format: Vector | None = None) -> Vector:
+    """Days since 1970."""
+    if x.kind == "number":
+        return x
+    pattern = "%Y-%m-%d" if format is None else _constant_text(format)
+    try:
+        dates = pd.to_datetime(list(x.levels), format=pattern, errors="coerce", exact=False)
+    except ValueError as error:
+        raise _Misuse(str(error)) from None
+    for level, is_unread in zip(x.levels, dates.isna(), strict=True):
+        if is_unread and level:
+            raise _Misuse(
+                f"{quote(level)} is not a date like {pattern}. Correct it, or give the format, "
+                'as in as.Date(data, "%d/%m/%Y")'
+            )
+    return Vector(x.lookup(np.floor((dates - pd.Timestamp(0)) / pd.Timedelta(days=1))))
+
+
+_FUNCTIONS: dict[str, Callable[..., Vector]] = {
+    "I": lambda x: x,
+    "factor": lambda x: x.as_factor(),
+    "as.factor": lambda x: x.as_factor(),
+    "relevel": _relevel,
+    "offset": _unary(np.positive),
+    "log": _log,
+    "log1p": _unary(np.log1p),
+    "log2": _unary(np.log2),
+    "log10": _unary(np.log10),
+    "sqrt": _unary(np.sqrt),
+    "exp": _unary(np.exp),
+    "abs": _unary(np.abs),
+    "is.na": lambda x: logical(np.isnan(x.trusted().values).astype(np.float64)),
+    "as.numeric": _as_numeric,
+    "as.Date": _as_date,
+}
+_OPERATORS: dict[str, Callable[..., Vector]] = {
+    "(": lambda x: x,
+    "+": partial(_arithmetic, np.add),
+    "-": partial(_arithmetic, np.subtract),
+    "*": partial(_arithmetic, np.multiply),
+    "/": partial(_arithmetic, np.divide),
+    "^": partial(_arithmetic, np.float_power),  # the C library's pow, as in R; np.power is not
+    "%%": partial(_arithmetic, np.mod),
+    "%/%": partial(_arithmetic, np.floor_divide),
+    "==": partial(_compare, np.equal),
+    "!=": partial(_compare, np.not_equal),
+    "<": partial(_compare, np.less),
+    "<=": partial(_compare, np.less_equal),
+    ">": partial(_compare, np.greater),
+    ">=": partial(_compare, np.greater_equal),
+    "&": partial(_connect, False),
+    "|": partial(_connect, True),
+    "!": lambda x: logical(1 - np.abs(np.sign(_numbers(x)))),
+}

@@ -1,0 +1,58 @@
+"""Numbers written as text: 1234.5, 1.234,5, 1,234.5, R$ 1.000,00, (250,00)."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+from numpy.typing import NDArray
+
+MISSING = frozenset({"", "NA", "NaN", "nan"})
+
+
+def _numeral(decimal: str, thousands: str) -> re.Pattern[str]:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{thousands} ]\d{{3}})+(?:[{decimal}]\d*)?"
+    plain = rf"(?:\d+(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][+-]?\d+)?"
+    amount = rf"(?:{plain}|{grouped})"
+    sign = "[-+\u2212]"
+    return re.compile(
+        rf"{sign}?{amount}|{sign}? ?R\$ ?{amount}|R\$ ?{sign} ?{amount}"
+        rf"|\((?:R\$ ?)?{amount}\)|R\$ ?\({amount}\)|{sign}?(?i:inf|infinity)",
+        re.ASCII,
+    )
+
+
+_NUMERALS = {".": _numeral(".", ","), ",": _numeral(",", ".")}
+_TO_PYTHON = {
+    decimal: str.maketrans(f"{decimal}(\u2212", ".--", f"{thousands}R$ )")
+    for decimal, thousands in (".,", ",.")
+}
+# Looser than the numerals, so that 12% and US$ 5 are refused rather than taken for categories.
+_NUMBER_LIKE = re.compile(
+    r"[-+\u2212( ]*(?:[A-Z]{0,2}[$€£])?[-( ]*[.,]?\d[\d., ]*(?:[eE][+-]?\d+)?[%)-]?"
+)
+
+
+def looks_numeric(cell: str) -> bool:
+    return _NUMBER_LIKE.fullmatch(cell) is not None
+
+
+def is_numeral(cell: str, decimal: str) -> bool:
+    return cell in MISSING or _NUMERALS[decimal].fullmatch(cell) is not None
+
+
+def decimal_marks(cells: Collection[str]) -> str:
+    """The decimal marks under which every cell is a number: ".", ",", both or neither."""
+    marks = "".join(mark for mark in ".," if all(is_numeral(cell, mark) for cell in cells))
+    if len(marks) == 2 and any("R$" in cell for cell in cells):
+        return ","
+    return marks
+
+
+def first_with_mark(cells: Collection[str]) -> str | None:
+    """Where both marks fit, the first cell whose value depends on the choice."""
+    return next((cell for cell in cells if "." in cell or "," in cell), None)
+
+
+def to_numbers(cells: Collection[str], decimal: str) -> NDArray[np.float64]:
+    table = _TO_PYTHON[decimal]
+    return np.array([np.nan if cell in MISSING else float(cell.translate(table)) for cell in cells])
