@@ -1,0 +1,65 @@
+"""Reading, writing and fingerprinting files."""
+
+import hashlib
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from gd.errors import InputError
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries data/ and r_reference/ inside the package; a checkout has them beside it.
+BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+MOST_BYTES = 64 * 2**20
+
+
+def decode(content: bytes, name: object) -> str:
+    """Text as editors save it in Brazil, with its line ends as LF."""
+    from charset_normalizer import from_bytes
+
+    # Left to choose among all code pages, it reads Portuguese as cp1250.
+    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=2).best()
+    if text is None:
+        raise InputError(f"{name} is not a text file; save it as UTF-8.")
+    return str(text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(path: Path) -> str:
+    if not path.is_file():
+        raise InputError(f"There is no file {path}; check the path.")
+    if path.stat().st_size > MOST_BYTES:
+        raise InputError(f"{path} is over the limit of {MOST_BYTES // 2**20} MB.")
+    return decode(path.read_bytes(), path)
+
+
+def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
+    """Atomically: a reader, or a crash, finds the old file or the new one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{os.getpid()}-{digest(path.name)[:8]}.tmp")
+    try:
+        draft.write_text(text, encoding, errors="replace", newline="")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def digest(data: Any) -> str:
+    """SHA-256 of plain data as canonical JSON, so that layout and key order do not count."""
+    canonical = json.dumps(data, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(canonical.encode()).hexdigest()
+
+
+def readable_json(data: Any, indent: str = "") -> str:
+    """JSON with a line for each field, but with short objects and lists of numbers on one line."""
+    flat = json.dumps(data, ensure_ascii=False, allow_nan=False)
+    inner = indent + " "
+    if isinstance(data, dict) and len(flat) > 100:
+        lines = (
+            f"{inner}{json.dumps(key, ensure_ascii=False)}: {readable_json(item, inner)}"
+            for key, item in data.items()
+        )
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if isinstance(data, list | tuple) and len(flat) > 100 and isinstance(data[0], dict | list):
+        return "[\n" + ",\n".join(inner + readable_json(i, inner) for i in data) + f"\n{indent}]"
+    return flat

@@ -1,0 +1,1 @@
+"""What each command does: parity's rules applied to runners' outcomes."""

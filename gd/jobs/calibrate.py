@@ -1,0 +1,44 @@
+"""Turn a call into a case: R's answer, its tolerance, and whether anyone can be held to it."""
+
+import math
+from random import Random
+
+from gd.parity import tolerance
+from gd.parity.golden import Case
+from gd.parity.outcome import Outcome
+from gd.parity.variation import Source
+from gd.runners.r_session import RSession
+
+FLAG_REASONS = {"random": "it draws random numbers", "clock": "it reads today's date or the time"}
+LONG_LOOP = 100  # passes
+HUGE = 1e100  # squaring it overflows, and Python's ** raises where R's gives Inf
+
+
+def obstacle(outcome: Outcome) -> str:
+    """Why no one can be asked for this answer, if so."""
+    if outcome.value is None:
+        return f"R stops: {outcome.message}" if outcome.kind == "error" else "R does not finish"
+    odd = [vector.items[0] for vector in outcome.value.vectors() if vector.type == "other"]
+    if odd:
+        return f"it returns a {odd[0]}, which cannot be compared"
+    return next((FLAG_REASONS[flag] for flag in outcome.flags if flag in FLAG_REASONS), "")
+
+
+def overflows(outcome: Outcome) -> bool:
+    numbers = outcome.value.numbers() if outcome.value else []
+    return outcome.passes >= LONG_LOOP and not all(abs(number) < HUGE for number in numbers)
+
+
+def calibrate(r: RSession, name: str, case: Case, source: Source) -> bool:
+    """Set the case's tolerance; False if rounding decides its answer."""
+    random = Random(case.name)
+    sizes = [parameter.name for parameter in source.parameters if parameter.counts]
+    nudges = [tolerance.nudged(case.args, random, sizes) for _ in range(tolerance.NUDGES)]
+    spread = tolerance.spread(case, r.run(name, nudges, ["plain"]))
+    if spread > tolerance.JUMP * tolerance.scale(case) and case.expected.passes < LONG_LOOP:
+        # On a tie, the inputs are exact for everyone; what matters is the arithmetic before it.
+        repeats = r.run(name, [case.args], ["jittered"] * tolerance.NUDGES)
+        spread = tolerance.spread(case, repeats)
+    measured = tolerance.tolerance(case, spread) if math.isfinite(spread) else None
+    case.tolerance = measured or 0.0
+    return measured is not None

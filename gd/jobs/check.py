@@ -1,0 +1,195 @@
+"""Is this translation faithful, and if not, why."""
+
+from collections.abc import Iterator
+
+import msgspec
+
+from gd.files import digest
+from gd.jobs.examine import Examiner, Sweep
+from gd.parity.align import show, simplified
+from gd.parity.compare import describe
+from gd.parity.departure import departure
+from gd.parity.diagnosis import behaves_like, symptoms
+from gd.parity.golden import Args, Golden
+from gd.parity.pasting import python_call
+from gd.parity.results import Assessment, Note, SuiteRun, Verdict, Witness
+from gd.parity.signature import same_default
+from gd.parity.suite import Suite
+from gd.parity.trial import Trial
+from gd.runners.candidate import Candidate
+from gd.runners.pool import Pool
+from gd.runners.protocol import Load, Loaded
+from gd.runners.submissions import Submission
+
+PROBES = 3  # calls that look for a change to the caller's arrays, or at inputs that R refuses
+
+
+def assess(pool: Pool, suite: Suite, golden: Golden, submission: Submission) -> Assessment:
+    names = [name for name in golden.functions if suite.spec.functions[name].graded]
+    files, trouble = submission.read()
+    digests = golden.digests | {"candidate": digest(sorted(files.values()))}
+    assessment = Assessment(submission.name, [], SuiteRun(suite.name, suite.spec.title, digests, golden.r))
+    if trouble or not files:
+        why = Note("unreadable", {"message": trouble}) if trouble else Note("no-python-file")
+        assessment.verdicts = [Verdict(n, "broken" if trouble else "missing", [why]) for n in names]
+        return assessment
+    with Candidate(pool, Load({name: name for name in names}, files, submission.entries)) as candidate:
+        loaded = candidate.loaded
+        for name in names:
+            if name not in loaded.signatures:
+                assessment.verdicts.append(_absent(name, loaded))
+                continue
+            examiner = Examiner(candidate, name, golden.functions[name], suite.aliases(name))
+            sweep = examiner.best_sweep(examiner.function.graded())
+            assessment.verdicts.append(_judge(examiner, sweep))
+            assessment.run.results[name] = [t.result(t.case.tolerance) for t in sweep.trials]
+    if loaded.signatures:
+        problems = loaded.problems[:PROBES]
+        assessment.notes = [Note("top-level", {"where": p.where, "message": p.message}) for p in problems]
+    return assessment
+
+
+def _absent(name: str, loaded: Loaded) -> Verdict:
+    for problem in loaded.problems:
+        if "*" in problem.defines or simplified(name) in map(simplified, problem.defines):
+            why = Note("does-not-load", {"where": problem.where, "message": problem.message})
+            return Verdict(name, "broken", [why])
+    others = ", ".join(other for other in loaded.others if other not in loaded.signatures)
+    notes = [Note("other-functions", {"names": others})] if others else []
+    return Verdict(name, "missing", [Note("not-defined", {"name": name})], notes=notes)
+
+
+def _judge(examiner: Examiner, sweep: Sweep) -> Verdict:
+    failures = sweep.failures or list(_changes_to_arrays(examiner, sweep))
+    total = len(examiner.function.graded())
+    verdict = Verdict(examiner.name, "faithful", passed=len(sweep.trials) - len(failures), cases=total)
+    if any("delegates" in trial.obtained.flags for trial in sweep.trials):
+        verdict.verdict, verdict.mistakes = "unfaithful", [Note("delegates")]
+    elif sweep.broken:
+        example = sweep.trials[0]
+        why = Note("never-finishes" if example.obtained.kind == "timeout" else "fails-on-example")
+        verdict.verdict, verdict.mistakes = "broken", [*_signature_mistakes(examiner, failures), why]
+        verdict.witness = _witness(examiner, example, sweep.style)
+    elif failures:
+        smallest = min(failures, key=lambda t: (t.obtained.value is None, t.case.size, t.case.cost))
+        verdict.verdict = "unfaithful"
+        verdict.mistakes = list(_mistakes(examiner, sweep, failures)) or [Note("cause-unknown")]
+        verdict.witness = _witness(examiner, smallest, sweep.style if sweep.failures else "arrays")
+        verdict.notes = list(_assumptions(examiner, sweep))
+    else:
+        verdict.notes = [*_assumptions(examiner, sweep), *_where_r_stops(examiner, sweep.style)]
+    return verdict
+
+
+def _changes_to_arrays(examiner: Examiner, sweep: Sweep) -> Iterator[Trial]:
+    """np.asarray copies a list but not an array, so lists alone would hide a change."""
+    if sweep.style != "arrays":
+        cases = [trial.case for trial in sweep.trials[1:] if trial.case.expected.passes != 1]
+        for case in [case for case in cases if case.size > 5][: 2 * PROBES]:
+            trial = examiner.trial(case, "arrays")
+            if trial.changed and not trial.differs:
+                yield trial
+                return
+
+
+def _mistakes(examiner: Examiner, sweep: Sweep, failures: list[Trial]) -> Iterator[Note]:
+    """What the signature shows; then, with that put right, what the answers still show."""
+    if changed := sorted({name for trial in failures for name in trial.changed}):
+        yield Note("changes-input", {"names": ", ".join(changed)})
+    yield from _signature_mistakes(examiner, failures)
+    unknown = {p.name for p in examiner.function.parameters} - examiner.matches.keys()
+    trials = [trial for trial in sweep.trials if not unknown & trial.case.args.keys()]
+    if trials and (defaults := _other_defaults(examiner, failures)):
+        before = {trial.case.name: trial.obtained for trial in trials}
+        trials = examiner.sweep([trial.case for trial in trials], sweep.style, defaults).trials
+        for name, default in defaults.items():
+            theirs = examiner.matches[name].parameter
+            moved = (t for t in trials if t.obtained != before[t.case.name] and name not in t.case.args)
+            if theirs.default and any(moved):
+                details = {"name": theirs.name, "expected": show(default), "obtained": show(theirs.default)}
+                yield Note("wrong-default", details, f"wrong-default-{name}".replace("_", "-"))
+    if any(trial.differs for trial in trials):
+        yield from _explain(examiner, trials) or [Note("cause-unknown")]
+
+
+def _explain(examiner: Examiner, trials: list[Trial]) -> list[Note]:
+    like = behaves_like(trials, examiner.function.mutants, examiner.reading)
+    if like and like[0].code != "behaves-like":
+        return like
+    given = {name for trial in trials if trial.differs for name in trial.case.args}
+    idle = [m.parameter.name for n, m in examiner.matches.items() if n in given and not m.parameter.used]
+    if not idle:
+        common = symptoms(trials, examiner.reading)
+        # A trap's hint teaches more than a changed operator does.
+        return common if common and common[0].code in ("level-order", "index-base") else like or common
+    details = {"names": ", ".join(idle), "globals": ", ".join(examiner.signature.global_data)}
+    vectors = {examiner.matches[p.name].parameter.name for p in examiner.function.parameters if p.vector and p.name in examiner.matches}
+    if details["globals"] and vectors & set(idle):
+        return [Note("uses-global-data", details)]
+    return [Note("ignores-parameter", details, f"ignores-{'-'.join(idle)}".replace("_", "-"))]
+
+
+def _signature_mistakes(examiner: Examiner, failures: list[Trial]) -> Iterator[Note]:
+    for ours in examiner.function.parameters:
+        match = examiner.matches.get(ours.name)
+        given = [ours.name in trial.case.args for trial in failures]
+        if match is None and any(given):
+            yield Note("missing-parameter", {"name": ours.name})
+        elif match and match.parameter in examiner.signature.parameters:
+            if ours.optional and match.parameter.default is None and not all(given):
+                yield Note("no-default", {"name": match.parameter.name})
+
+
+def _other_defaults(examiner: Examiner, failures: list[Trial]) -> Args:
+    """R's defaults, for the parameters that have another in Python."""
+    return {
+        ours.name: ours.default
+        for ours in examiner.function.parameters
+        if ours.default and len(ours.default) == 1 and ours.name in examiner.matches
+        if not same_default(ours, examiner.matches[ours.name].parameter)
+        if any(ours.name not in trial.case.args for trial in failures)
+    }
+
+
+def _witness(examiner: Examiner, trial: Trial, style: str) -> Witness:
+    call = examiner.request(trial.case.args, style, examiner.patience / 5)
+    notes = [
+        Note(f"differs-{d.kind}", {"place": d.place, "expected": d.expected, "obtained": d.obtained})
+        for d in trial.comparison.differences[:PROBES]
+        if d.place != "result" or d.kind in ("order", "labels")
+    ]
+    if trial.differs and trial.obtained.value and trial.case.expected.path:
+        watched = examiner.candidate.call(msgspec.structs.replace(call, watch=True)).value
+        names = {name: match.parameter.name for name, match in examiner.matches.items()}
+        if watched and (left := departure(trial.case, watched, names)):
+            notes.append(left)
+    text = python_call(examiner.signature.name or examiner.name, call.args, style, call.vectors)
+    return Witness(text, describe(trial.case.expected), describe(trial.obtained), notes)
+
+
+def _assumptions(examiner: Examiner, sweep: Sweep) -> Iterator[Note]:
+    if sweep.style != "lists":
+        yield Note(f"style-{sweep.style}")
+    for by in ("alias", "default", "position"):
+        pairs = [f"{m.parameter.name} = {n}" for n, m in examiner.matches.items() if m.by == by]
+        if pairs:
+            yield Note(f"matched-by-{by}", {"names": ", ".join(pairs)})
+    about: dict[str, list[str]] = {}
+    for code, names in sorted(set().union(*(trial.comparison.assumed for trial in sweep.trials))):
+        about.setdefault(code, []).append(names)
+    yield from (Note(code, {"names": ", ".join(names[:6])}) for code, names in about.items())
+
+
+def _where_r_stops(examiner: Examiner, style: str) -> Iterator[Note]:
+    refused = [case for case in examiner.function.cases if case.expected.kind == "error"]
+    shortest = {case.expected.message: case for case in sorted(refused, key=lambda c: -c.cost) if case.role == "noted"}
+    for case in shortest.values():
+        trial = examiner.trial(case, style, quick=True)
+        if trial.obtained.value:
+            call = examiner.request(case.args, style, 0)
+            details = {
+                "call": python_call(examiner.name, call.args, style, call.vectors),
+                "message": case.expected.message,
+                "obtained": describe(trial.obtained),
+            }
+            yield Note("r-stops", details)

@@ -1,0 +1,121 @@
+"""Run one Python function on a set of cases, in the kind of container that suits it best."""
+
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from gd.parity.align import Reading
+from gd.parity.compare import Comparison, compare
+from gd.parity.golden import Args, Case, Function
+from gd.parity.outcome import Outcome
+from gd.parity.signature import bind
+from gd.parity.trial import Trial
+from gd.runners.candidate import Candidate
+from gd.runners.protocol import STYLES, Call
+
+PATIENCE = 10.0  # CPU seconds; only a time-out this long ever decides a verdict
+SLOWDOWN = 30  # a call this much slower than the function's others is put aside
+MOST_MISHAPS = 2  # time-outs and crashes, once the function is known to be wrong
+LONG_LOOP = 100  # passes
+
+
+@dataclass
+class Sweep:
+    style: str
+    trials: list[Trial] = field(default_factory=list)  # the first is the lesson's own example
+
+    @property
+    def failures(self) -> list[Trial]:
+        return [trial for trial in self.trials if trial.failed]
+
+    @property
+    def broken(self) -> bool:
+        return self.trials[0].failed and self.trials[0].obtained.value is None
+
+
+class Examiner:
+    def __init__(
+        self,
+        candidate: Candidate,
+        name: str,
+        function: Function,
+        aliases: Mapping[str, list[str]],
+        *,
+        exact: bool = False,
+        patience: float = PATIENCE,
+    ) -> None:
+        self.candidate, self.name, self.function = candidate, name, function
+        self.exact, self.patience = exact, patience
+        self.signature = candidate.loaded.signatures[name]
+        self.matches = bind(function.parameters, self.signature, aliases)
+        # A result may be labelled as the parameter that it started from.
+        own = {n: [*aliases.get(n, ()), match.parameter.name] for n, match in self.matches.items()}
+        self.reading = Reading(frozenset(function.fields), {**aliases, **own})
+        self._pace = (0, patience)  # the cost and seconds of the costliest call that agreed
+
+    def request(self, args: Args, style: str, seconds: float) -> Call:
+        names = {name: match.parameter.name for name, match in self.matches.items()}
+        vectors = [names.get(p.name, p.name) for p in self.function.parameters if p.vector]
+        return Call(self.name, {names.get(n, n): v for n, v in args.items()}, seconds, style, vectors)
+
+    def trial(self, case: Case, style: str, *, quick: bool = False, extra: Args | None = None) -> Trial:
+        cost, seconds = self._pace
+        soon = 0.05 + SLOWDOWN * seconds * max(1, case.cost / (cost or 1))
+        limit = min(soon, self.patience) if quick else self.patience
+        started = time.monotonic()
+        obtained = self.candidate.call(self.request((extra or {}) | case.args, style, limit))
+        trial = Trial(case, obtained, self.compare(case, obtained))
+        if case.cost > cost and obtained.value and (not trial.failed or not cost):
+            self._pace = case.cost, time.monotonic() - started
+        return trial
+
+    def compare(self, case: Case, obtained: Outcome) -> Comparison:
+        if case.undefined and obtained.kind == "error" and not (obtained.flags or self.exact):
+            return Comparison(same_bits=False, assumed={("raises-where-undefined", "")})
+        return compare(case.expected, obtained, None if self.exact else case.tolerance, self.reading)
+
+    def best_sweep(self, cases: list[Case]) -> Sweep:
+        """A function agrees with R if there is one style in which it agrees on every case."""
+        best = self.sweep(cases, STYLES[0])
+        for style in STYLES[1:]:
+            if best.failures and self._may_help(style, best):
+                best = min(best, self.sweep(cases, style), key=lambda s: (s.broken, len(s.failures)))
+        return best
+
+    def _may_help(self, style: str, best: Sweep) -> bool:
+        failure = min(best.failures, key=lambda t: (t.obtained.kind == "timeout", t.case.cost))
+        if failure.obtained.kind == "timeout" or "crashed" in failure.obtained.flags:
+            return False
+        if best.broken:
+            return True
+        # No container mends a function that is right on every short run and wrong on long ones.
+        if failure.case.expected.passes >= LONG_LOOP and failure.obtained.value:
+            return False
+        return not self.trial(failure.case, style).failed
+
+    def sweep(self, cases: list[Case], style: str, extra: Args | None = None) -> Sweep:
+        """The example, then the rest from the cheapest; slow calls are put aside until last."""
+        sweep = Sweep(style, [self.trial(cases[0], style, extra=extra)])
+        if sweep.broken:
+            return sweep
+        mishaps: list[Trial] = []
+        waiting = sorted(cases[1:], key=lambda case: case.cost)
+        while waiting and len(mishaps) < MOST_MISHAPS * (1 if sweep.failures else 3):
+            trial = self.trial(waiting.pop(0), style, quick=True, extra=extra)
+            if trial.obtained.kind != "timeout":
+                sweep.trials.append(trial)
+            if trial.obtained.kind == "timeout" or "crashed" in trial.obtained.flags:
+                mishaps.append(trial)
+        late = [trial for trial in mishaps if trial.obtained.kind == "timeout"]
+        if sweep.failures:
+            sweep.trials += late
+        elif late:
+            self.candidate.reset()  # an interrupted call may have left things half done
+            sweep.trials += self._patiently([t.case for t in late] + waiting, style, extra)
+        return sweep
+
+    def _patiently(self, cases: list[Case], style: str, extra: Args | None) -> Iterable[Trial]:
+        for case in cases:
+            yield (trial := self.trial(case, style, extra=extra))
+            if trial.obtained.kind == "timeout":
+                return

@@ -1,0 +1,36 @@
+"""`check` for a whole class, on all cores."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from itertools import islice
+
+from gd.jobs.check import assess
+from gd.parity.golden import Golden
+from gd.parity.results import Assessment
+from gd.parity.suite import Suite
+from gd.runners.candidate import heavy_modules
+from gd.runners.pool import Pool
+from gd.runners.submissions import Submission
+
+
+def assess_all(
+    pool: Pool, suite: Suite, golden: Golden, submissions: list[Submission]
+) -> Iterator[Assessment]:
+    """As each is finished. Only a few are in hand at a time, so memory stays flat."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    lanes = (cores or 1) + 1  # one more, to fill the gaps while this process compares
+    # Last come those that make the server load more, which slows every later fork.
+    waiting = iter(sorted(submissions, key=lambda s: len(heavy_modules(s.code()))))
+    threads = ThreadPoolExecutor(lanes)
+    running: set[Future[Assessment]] = set()
+    try:
+        while True:
+            fresh = islice(waiting, 2 * lanes - len(running))
+            running |= {threads.submit(assess, pool, suite, golden, s) for s in fresh}
+            if not running:
+                return
+            done, running = wait(running, return_when=FIRST_COMPLETED)
+            yield from (future.result() for future in done)
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,165 @@
+"""Write a suite's golden from live R. Nothing else ever writes one."""
+
+import os
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from queue import SimpleQueue
+from time import monotonic
+
+from gd.errors import InputError
+from gd.jobs.calibrate import calibrate, obstacle
+from gd.jobs.selection import Selection
+from gd.parity.codec import from_plain
+from gd.parity.compare import describe as describe_outcome
+from gd.parity.golden import FORMAT, Case, Function, Golden, Mutant, read_golden, write_golden
+from gd.parity.mutation import mistaken_sources
+from gd.parity.suite import Suite
+from gd.parity.values import Value
+from gd.parity.variation import Source
+from gd.runners.r_session import RError, RSession
+
+STEPS = 7  # of progress, for each function
+
+
+class SetAside(Exception):
+    """A function that cannot be checked, and why."""
+
+
+@dataclass
+class Recording:
+    golden: Golden
+    changes: list[str] = field(default_factory=list)
+    cut_short: list[str] = field(default_factory=list)  # functions that used up their time
+
+
+def record(suite: Suite, progress: Callable[[], None] = lambda: None) -> Recording:
+    names = list(suite.spec.functions)
+    lanes = min(os.cpu_count() or 1, len(names), 4)
+    deadline, waiting = monotonic() + suite.spec.seconds, len(names)
+    idle: SimpleQueue[RSession] = SimpleQueue()
+    functions, set_aside, cut_short = {}, {}, []
+
+    def record_one(name: str) -> None:
+        nonlocal waiting
+        rounds, waiting = -(-waiting // lanes), waiting - 1
+        r = idle.get()
+        try:
+            r.load(suite.source, suite.data, suite.spec.source)
+            recorder = _Recorder(r, suite, name)
+            progress()
+            functions[name] = recorder.function((deadline - monotonic()) / rounds, progress)
+            cut_short.extend([name] * recorder.cut_short)
+        except SetAside as reason:
+            set_aside[name] = str(reason)
+        finally:
+            idle.put(r)
+
+    # The sessions close first, so that an interrupt does not wait for the threads.
+    with ThreadPoolExecutor(lanes) as threads, ExitStack() as stack:
+        sessions = [stack.enter_context(RSession()) for _ in range(lanes)]
+        for session in sessions:
+            idle.put(session)
+        list(threads.map(record_one, names))
+        platform = sessions[0].platform
+    if not functions:
+        reasons = "; ".join(f"`{name}`: {why}" for name, why in set_aside.items())
+        raise InputError(f"No function can be checked. {reasons}.")
+    ordered = {name: functions[name] for name in names if name in functions}
+    golden = Golden(FORMAT, platform, suite.digests(), ordered, dict(sorted(set_aside.items())))
+    changes = ["first recording"]
+    with suppress(InputError):
+        changes = list(_changes(read_golden(suite, stale_ok=True), golden))
+    write_golden(suite, golden)
+    return Recording(golden, changes, cut_short)
+
+
+def describe(r: RSession, name: str, examples: list[Case]) -> Source:
+    source = from_plain(r.ask("describe", name=name), Source)
+    for parameter in source.parameters:
+        given = [case.args[parameter.name] for case in examples if parameter.name in case.args]
+        parameter.vector = any(len(value) != 1 for value in given if value.type != "null")
+    return source
+
+
+class _Recorder:
+    def __init__(self, r: RSession, suite: Suite, name: str) -> None:
+        self.r, self.suite, self.name, self.spec = r, suite, name, suite.spec.functions[name]
+        self.cut_short = False
+        self.cases = [self._written(case, call) for case, call in self.spec.cases.items()]
+        self.source = describe(r, name, self.cases)
+        self._settle_roles()
+
+    def _written(self, name: str, call: str) -> Case:
+        try:
+            args = Value.from_json(self.r.ask("arguments", name=self.name, text=call)).fields()
+        except RError as error:
+            raise InputError(f"In suite.toml, case `{name}` of `{self.name}`: {error}.") from None
+        return Case(name, args, self.r.run(self.name, [args])[0])
+
+    def _settle_roles(self) -> None:
+        for case in self.cases:
+            if "random" in case.expected.flags:
+                raise SetAside(obstacle(case.expected))
+            case.reason = obstacle(case.expected)
+            if not case.reason and not calibrate(self.r, self.name, case, self.source):
+                case.reason = "rounding, or an earlier call, decides its answer"
+            case.role = "noted" if case.reason else "graded"
+        graded = [case.expected.value for case in self.cases if case.role == "graded"]
+        if not graded:
+            raise SetAside(self.cases[0].reason)
+        if all(value and value.type == "null" for value in graded):
+            raise SetAside("it returns nothing")
+        for name, call in self.spec.edges.items():
+            edge = self._written(name, call)
+            stable = edge.expected.value is None or calibrate(self.r, self.name, edge, self.source)
+            edge.role = "edge" if stable else "noted"
+            self.cases.append(edge)
+
+    def function(self, seconds: float, progress: Callable[[], None]) -> Function:
+        cases, mutants = self.cases, []
+        if self.spec.graded:
+            try:
+                made = self.r.prepare("mutants", name=self.name, sources=mistaken_sources(self.suite))
+            except RError as error:
+                raise InputError(f"A mistake in suite.toml is not valid R: {error}") from None
+            selection = Selection(self.r, self.name, self.source, cases, seconds)
+            mutants = selection.run(from_plain(made, list[Mutant]), progress)
+            written = {case.name for case in cases}
+            cases = cases + [c for c in selection.chosen if c.name not in written] + selection.errors
+            self.cut_short = selection.cut_short
+        function = Function(self.source.parameters, cases, mutants=mutants)
+        function.fields = _fields(function, self.source)
+        return function
+
+
+def _fields(function: Function, source: Source) -> list[str]:
+    """Labels that the source spells out, or that every answer has."""
+    found = [set(_labels(c.expected.value)) for c in function.graded() if c.expected.value]
+    spelled = set().union(*found) & {*source.labels, *source.strings}
+    return sorted(spelled | set.intersection(*found))
+
+
+def _labels(value: Value) -> Iterator[str]:
+    for side in (value.names, *(value.dimnames or ())):
+        yield from filter(None, side or ())
+    for item in value.items:
+        if isinstance(item, Value):
+            yield from _labels(item)
+
+
+def _changes(old: Golden, new: Golden) -> Iterator[str]:
+    if old.r != new.r:
+        yield f"R {old.r.version} on {old.r.platform} is now R {new.r.version} on {new.r.platform}"
+    yield from (f"{name}: removed" for name in old.functions if name not in new.functions)
+    for name, function in new.functions.items():
+        before = {c.name: c for c in old.functions[name].cases} if name in old.functions else {}
+        after = {case.name: case for case in function.cases}
+        same = [c for c in function.cases if c.name in before and before[c.name].args == c.args]
+        for case in same:
+            was = before[case.name]
+            if (was.expected.value, was.expected.path) != (case.expected.value, case.expected.path):
+                yield f"{name}, {case.name}: {describe_outcome(was.expected)} is now {describe_outcome(case.expected)}"
+        if len(same) != len(before) or len(same) != len(after):
+            yield f"{name}: {len(after) - len(same)} cases added, {len(before) - len(same)} removed"

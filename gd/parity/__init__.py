@@ -1,0 +1,1 @@
+"""Values, comparison, suites, goldens and verdicts; knows no particular lesson."""

@@ -1,0 +1,145 @@
+"""Name a mistake from the answers alone, or say nothing."""
+
+import math
+import re
+import struct
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+
+from gd.parity.align import Alignment, Leaf, Reading
+from gd.parity.compare import compare
+from gd.parity.golden import Case, Mutant
+from gd.parity.outcome import Outcome
+from gd.parity.results import Note
+from gd.parity.tolerance import JUMP, scale
+from gd.parity.trial import Trial
+from gd.parity.values import Value
+
+Agrees = Callable[[Case, Outcome, Outcome], bool]  # the case, a model's answer, and Python's
+MOST_DECIMALS = 12
+
+
+def behaves_like(trials: list[Trial], mutants: list[Mutant], reading: Reading) -> list[Note]:
+    """The mutant that answers as the function does on every case, perhaps seen through a lens."""
+    for lens, agrees in _lenses(trials, reading):
+        if lens and _evidence(Mutant("R"), trials, agrees):
+            return lens
+        scored = [(score, m) for m in mutants if (score := _evidence(m, trials, agrees))]
+        most = max((score for score, _ in scored), default=0)
+        best = [mutant for score, mutant in scored if score == most]
+        hints = {mutant.hint for mutant in best if mutant.hint}
+        if len(hints) == 1:
+            return [*map(Note, hints.pop().split(";")), *lens]
+        if len(best) == 1:
+            old, new = best[0].change
+            return [Note("behaves-like", {"old": old, "new": new}, best[0].name), *lens]
+    return []
+
+
+def _evidence(mutant: Mutant, trials: list[Trial], agrees: Agrees) -> int:
+    """How many failures the mutant accounts for; 0 if it is contradicted, or the case is thin."""
+    confirmed = endless = compared = 0
+    for case, obtained, comparison in trials:
+        answer = mutant.answers.get(case.name, case.expected)
+        if obtained.kind == "timeout":
+            endless += answer.value is None
+        elif case.name in mutant.unknown or answer.value is None:
+            continue
+        elif obtained.value is None and (case.undefined or not _is_tame(answer.value)):
+            continue  # Python raises where R gives NaN or Inf
+        elif obtained.value is not None and agrees(case, answer, obtained):
+            compared += 1
+            confirmed += bool(comparison.differences)
+        elif _is_tame(answer.value) or answer.value.has_na():
+            return 0
+    failures = sum(trial.differs and trial.obtained.kind != "timeout" for trial in trials)
+    enough = confirmed and 2 * confirmed >= failures and 2 * compared >= len(trials)
+    return confirmed + endless if enough else 0
+
+
+def _is_tame(value: Value) -> bool:
+    return not value.has_na() and all(abs(number) < 1e100 for number in value.numbers())
+
+
+def _lenses(trials: list[Trial], reading: Reading) -> Iterator[tuple[list[Note], Agrees]]:
+    """Ways to read the results: as they are, with two parts swapped, or as rounded."""
+
+    def slack(case: Case, answer: Outcome) -> float:
+        return case.tolerance if answer is case.expected else JUMP * scale(case, answer)
+
+    def plain(case: Case, answer: Outcome, obtained: Outcome) -> bool:
+        return not compare(answer, obtained, slack(case, answer), reading).differences
+
+    def swapped(case: Case, answer: Outcome, obtained: Outcome) -> bool:
+        value = answer.value
+        turned = Outcome(value=value and value.replace(value.items[::-1]))
+        return plain(case, turned, obtained)
+
+    def rounded(case: Case, answer: Outcome, obtained: Outcome) -> bool:
+        assert answer.value and obtained.value
+        aligned = Alignment(answer.value, obtained.value, reading)
+        return not aligned.differences and all(
+            abs(leaf.expected - leaf.obtained)
+            <= 0.5 * 10.0 ** -decimals.get(_part(leaf), 99) + slack(case, answer)
+            if _is_numeric(leaf)
+            else repr(leaf.expected) == repr(leaf.obtained) or leaf.expected is None
+            for leaf in aligned.leaves
+        )
+
+    yield [], plain
+    example = trials[0].case.expected.value
+    if example and example.names and len(example) == 2:
+        yield [Note("swapped-outputs", {"order": ", ".join(map(str, example.names))})], swapped
+    decimals: dict[str, int] = {}
+    for leaf in _numeric_leaves(trials, reading):
+        places = -int(Decimal(repr(leaf.obtained)).normalize().as_tuple().exponent)
+        decimals[_part(leaf)] = max(decimals.get(_part(leaf), 0), places)
+    decimals = {part: places for part, places in decimals.items() if places <= MOST_DECIMALS}
+    if decimals:
+        yield [Note("rounds-result")], rounded
+
+
+def _part(leaf: Leaf) -> str:
+    return re.sub(r"\[\d+\]", "", leaf.place)
+
+
+def _is_numeric(leaf: Leaf) -> bool:
+    return all(isinstance(n, float | int) and math.isfinite(n) for n in leaf[1:])
+
+
+def _numeric_leaves(trials: list[Trial], reading: Reading) -> Iterator[Leaf]:
+    for case, obtained, _ in trials:
+        if case.expected.value and obtained.value:
+            yield from filter(_is_numeric, Alignment(case.expected.value, obtained.value, reading).leaves)
+
+
+def symptoms(trials: list[Trial], reading: Reading) -> list[Note]:
+    """What all the failures have in common, where that alone points at a cause."""
+    failures = [trial for trial in trials if trial.differs]
+    firsts = [trial.comparison.differences[0] for trial in failures]
+    wrong = [leaf for leaf in _numeric_leaves(failures, reading) if leaf.expected != leaf.obtained]
+    only_values = all(first.kind == "value" for first in firsts) and bool(wrong)
+    if all(first.kind == "order" for first in firsts):
+        return [Note("level-order")]
+    if all(trial.case.has_na for trial in failures) and not all(t.case.has_na for t in trials):
+        dropped = all(first.kind in ("labels", "length") for first in firsts)
+        return [Note("dropped-group" if dropped else "missing-values")]
+    if only_values and all(type(e) is int and e - o == 1 for _, e, o in wrong) and len(wrong) > 5:
+        return [Note("index-base")]
+    if only_values and len(wrong) > 5 and all(map(_is_single_precision, wrong)):
+        return [Note("single-precision")]
+    if all(trial.obtained.kind == "timeout" for trial in failures):
+        return [Note("never-finishes")]
+    if all(trial.obtained.kind == "error" for trial in failures):
+        return [Note("raises-error")]
+    if all(trial.obtained.value and trial.obtained.value.type == "null" for trial in failures):
+        return [Note("returns-nothing")]
+    return []
+
+
+def _is_single_precision(leaf: Leaf) -> bool:
+    number = leaf.obtained
+    if abs(number) > 1e38:
+        return False
+    fits = struct.unpack("f", struct.pack("f", number))[0] == number
+    return bool(fits and abs(leaf.expected - number) < 1e-2 * max(abs(number), 1))

@@ -1,0 +1,116 @@
+"""R's recorded answers for a suite."""
+
+import math
+import shlex
+from typing import Literal
+
+import msgspec
+
+from gd.errors import InputError
+from gd.files import digest, readable_json, write_text
+from gd.parity.codec import Data, from_plain, read_versioned, to_plain
+from gd.parity.outcome import Outcome
+from gd.parity.suite import Suite
+from gd.parity.values import Value
+
+FORMAT = 1
+Args = dict[str, Value]
+
+
+class Case(Data):
+    name: str
+    args: Args
+    expected: Outcome
+    tolerance: float = 0.0
+    # Students are held to "graded" cases, and a port to "edge" ones too; "noted" binds only an
+    # exact port.
+    role: Literal["graded", "edge", "noted"] = "graded"
+    reason: str = ""  # why it is only noted
+
+    @property
+    def size(self) -> int:
+        return sum(value.size() for value in self.args.values())
+
+    @property
+    def cost(self) -> int:
+        """Stands in for run time, so that orders and choices are the same on any machine."""
+        return (self.expected.passes + 1) * (self.size + 20)
+
+    @property
+    def has_na(self) -> bool:
+        return any(value.has_na() for value in self.args.values())
+
+    @property
+    def undefined(self) -> bool:
+        """R itself has no answer here (0/0, an unknown key), so Python may raise an error."""
+        value = self.expected.value
+        return value is not None and (
+            value.type == "null"
+            or not all(map(math.isfinite, value.numbers()))
+            or (value.has_na() and not self.has_na)
+        )
+
+
+class Mutant(Data):
+    name: str
+    hint: str = ""  # a mistake of the suite, or a trap; empty for a change to the syntax tree
+    change: tuple[str, str] = ("", "")  # old and new R code
+    answers: dict[str, Outcome] = {}  # by case, where they differ from R's
+    unknown: list[str] = []  # cases that the time budget did not reach
+    alike: list[str] = []  # mutants merged into this one
+
+
+class Parameter(Data):
+    name: str
+    optional: bool = False
+    default: Value | None = None  # where it is a constant
+    vector: bool = False  # stays a sequence in Python even at length one
+    counts: bool = False  # used as an index or a size, so it stays a positive whole number
+
+
+class Function(Data):
+    parameters: list[Parameter]
+    cases: list[Case]
+    fields: list[str] = []  # result labels that name a part, and are not data
+    mutants: list[Mutant] = []
+
+    def graded(self) -> list[Case]:
+        return [case for case in self.cases if case.role == "graded"]
+
+
+class RPlatform(Data):
+    version: str
+    platform: str
+    long_double: int
+
+
+class Golden(Data):
+    format: int
+    r: RPlatform
+    digests: dict[str, str]
+    functions: dict[str, Function]
+    set_aside: dict[str, str] = {}  # function: why it cannot be checked
+
+
+def write_golden(suite: Suite, golden: Golden) -> None:
+    data = to_plain(golden)
+    write_text(suite.golden_file, readable_json(data | {"seal": digest(data)}) + "\n")
+
+
+def read_golden(suite: Suite, *, stale_ok: bool = False) -> Golden:
+    file, name = suite.golden_file, suite.name if suite.bundled else str(suite.folder)
+    mend = f"Run `gd-parity record {shlex.quote(name)}`, which needs R"
+    if not file.exists():
+        raise InputError(f"{file} is missing. {mend}.")
+    data = read_versioned(file, FORMAT, f"{mend}, or restore it.")
+    try:
+        if data.pop("seal", None) != digest(data):
+            raise InputError(f"{file} was edited or damaged. {mend}, or restore it.")
+        golden = from_plain(data, Golden)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{file} is damaged ({error}). {mend}, or restore it.") from None
+    changed = [part for part, now in suite.digests().items() if golden.digests.get(part) != now]
+    if changed and not stale_ok:
+        what = " and the ".join(changed)
+        raise InputError(f"{file} is stale: the {what} changed. {mend}, or undo the change.")
+    return golden

@@ -1,0 +1,89 @@
+"""What `check` and `verify` conclude, as data for the reports."""
+
+from typing import Literal
+
+from gd.parity.codec import Data
+from gd.parity.golden import Args, RPlatform
+from gd.parity.outcome import Outcome
+
+Status = Literal["identical", "within rounding", "agrees", "different", "not run"]
+
+
+class Note(Data):
+    """A message, still in no language: its key and the values for its blanks."""
+
+    code: str
+    details: dict[str, str] = {}
+    name: str = ""  # as a mistake in a gradebook, where the code alone says too little
+
+
+class Witness(Data):
+    """The smallest call that fails."""
+
+    call: str
+    expected: str
+    obtained: str
+    differences: list[Note] = []
+
+
+class CaseResult(Data):
+    case: str
+    args: Args
+    expected: Outcome
+    obtained: Outcome
+    agrees: bool
+    tolerance: float | None  # None demands the same bits
+
+
+class Verdict(Data):
+    function: str
+    verdict: Literal["faithful", "unfaithful", "broken", "missing"]
+    mistakes: list[Note] = []
+    witness: Witness | None = None
+    notes: list[Note] = []
+    passed: int = 0
+    cases: int = 0
+
+
+class Check(Data):
+    """One row of a parity table."""
+
+    subject: str
+    against: str
+    status: Status
+    cases: int = 0
+    ulps: int | None = None  # the widest gap
+    detail: str = ""
+
+
+class SuiteRun(Data):
+    """One candidate on one suite, with every result."""
+
+    suite: str
+    title: str
+    digests: dict[str, str]  # of the R source, the data, the cases and the candidate
+    recorded_with: RPlatform
+    results: dict[str, list[CaseResult]] = {}
+
+
+class Assessment(Data):
+    """A translation's verdicts."""
+
+    file: str
+    verdicts: list[Verdict]
+    run: SuiteRun
+    notes: list[Note] = []
+
+    @property
+    def agrees(self) -> bool:
+        return all(verdict.verdict == "faithful" for verdict in self.verdicts)
+
+
+class Verification(Data):
+    checks: list[Check]
+    runs: list[SuiteRun] = []
+    live_r: RPlatform | None = None
+
+    @property
+    def agrees(self) -> bool:
+        return all(check.status != "different" for check in self.checks)

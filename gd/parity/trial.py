@@ -1,0 +1,31 @@
+"""One case, tried."""
+
+from typing import NamedTuple
+
+from gd.parity.compare import Comparison
+from gd.parity.golden import Case
+from gd.parity.outcome import Outcome
+from gd.parity.results import CaseResult
+
+
+class Trial(NamedTuple):
+    case: Case
+    obtained: Outcome
+    comparison: Comparison
+
+    @property
+    def changed(self) -> list[str]:
+        """The arguments that the call altered."""
+        return [flag[8:] for flag in self.obtained.flags if flag.startswith("changed:")]
+
+    @property
+    def differs(self) -> bool:
+        return bool(self.comparison.differences)
+
+    @property
+    def failed(self) -> bool:
+        return self.differs or bool(self.changed)
+
+    def result(self, tolerance: float | None) -> CaseResult:
+        case = self.case
+        return CaseResult(case.name, case.args, case.expected, self.obtained, not self.failed, tolerance)

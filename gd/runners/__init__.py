@@ -1,0 +1,1 @@
+"""The only code that runs other people's code, always in a child process."""

@@ -1,0 +1,54 @@
+"""Follow the numbers in a running translation, line by line."""
+
+import linecache
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from gd.parity.values import Value
+from gd.runners.loader import is_own
+
+MOST_CHANGES = 2100
+
+
+def watch(call: Callable[[], object]) -> Value:
+    """For each variable of the called function, the values that it took and the lines that set them."""
+    changes: dict[str, list[tuple[float, str]]] = {}
+    where = ""
+
+    def on_line(frame: FrameType, _event: str, _arg: object) -> Any:
+        nonlocal where
+        for name, number in _numbers(frame.f_locals):
+            seen = changes.setdefault(name, [])
+            if len(seen) < MOST_CHANGES and (not seen or seen[-1][0] != number):
+                seen.append((number, where))
+        file, line = frame.f_code.co_filename, frame.f_lineno
+        where = f"{file}:{line}: {linecache.getline(file, line).strip()[:100]}"
+        return on_line
+
+    def on_call(frame: FrameType, *_: object) -> Any:
+        return on_line if not where and is_own(frame.f_code.co_filename) else None
+
+    sys.settrace(on_call)
+    try:
+        with suppress(Exception):
+            call()
+    finally:
+        sys.settrace(None)
+    tables = (
+        Value("list", [Value("double", [n for n, _ in seen]), Value("character", [w for _, w in seen])])
+        for seen in changes.values()
+    )
+    return Value("list", tables, names=changes)
+
+
+def _numbers(variables: dict[str, Any]) -> Iterator[tuple[str, float]]:
+    for name, value in list(variables.items()):
+        if isinstance(value, int | float | np.floating):
+            yield name, float(value)
+        elif getattr(value, "shape", None) == (2,) and isinstance(value, np.ndarray):
+            yield from _numbers({f"{name}[{i}]": item for i, item in enumerate(value)})
