@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 
 from gd.regression.chunks import serial_blas
-from gd.regression.descent import descend
+from gd.regression.descent import Model, descend
 from gd.regression.design import build_design
 from gd.regression.families import family_named
 from gd.regression.response import response_values
@@ -23,7 +23,7 @@ def fit(formula: str, frame: pd.DataFrame, family: str = "gaussian") -> Fit:
     distribution = family_named(family)
     with serial_blas():
         design = build_design(formula, frame)
-        y = response_values(design, distribution)
-        diagnose = partial(refuse_separation, design, y, distribution)
-        solution = descend(design.matrix, y, design.offset, distribution, diagnose)
-        return Fit(design, y, distribution, solution)
+        model = Model(
+            design.columns, response_values(design, distribution), design.offset, distribution
+        )
+        return Fit(design, model, descend(model, partial(refuse_separation, design, model)))

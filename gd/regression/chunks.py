@@ -1,33 +1,33 @@
 """Work on the rows in chunks, on several threads, with the same bits for any number of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
 from functools import cache
 from typing import TypeVar
 
 import numba
-import numpy as np
 from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
-# Fixed, so that sums are grouped the same way everywhere; small enough to stay in cache.
-CHUNK_ROWS = 16_384
+# Fixed, so that sums are grouped the same way everywhere.
+CHUNK_ROWS = 32_000
 
+S = TypeVar("S")
 T = TypeVar("T")
 _controller = cache(ThreadpoolController)
 
 
 def map_chunks(task: Callable[[slice], T], rows: int) -> list[T]:
-    """The task's results in row order. Overflow is left to the caller, who sees inf or NaN."""
+    """The task's result for each chunk, in row order."""
+    chunks = [slice(start, start + CHUNK_ROWS) for start in range(0, rows, CHUNK_ROWS)]
+    return map_threads(task, chunks, rows)
 
-    def run(start: int) -> T:
-        with np.errstate(all="ignore"):
-            return task(slice(start, min(start + CHUNK_ROWS, rows)))
 
-    if rows <= CHUNK_ROWS:
-        return [run(0)]
+def map_threads(task: Callable[[S], T], items: Iterable[S], rows: int) -> list[T]:
+    if rows <= CHUNK_ROWS:  # not worth starting threads
+        return list(map(task, items))
     with ThreadPoolExecutor(numba.config.NUMBA_NUM_THREADS) as pool:  # type: ignore[attr-defined]
-        return list(pool.map(run, range(0, rows, CHUNK_ROWS)))
+        return list(pool.map(task, items))
 
 
 def serial_blas() -> AbstractContextManager[object]:

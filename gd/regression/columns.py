@@ -37,9 +37,10 @@ class Vector:
         return self
 
     def lookup(self, per_level: Sequence[float] | Floats) -> Floats:
-        """Each row's entry in a table that has one entry for each level."""
+        """Each row's entry in a table whose last axis has one entry for each level."""
+        table = np.insert(np.asarray(per_level, np.float64), len(self.levels), np.nan, axis=-1)
         codes = np.nan_to_num(self.values, nan=len(self.levels)).astype(np.intp)
-        return np.append(per_level, np.nan)[codes]
+        return table.take(codes, axis=-1)
 
     def with_levels(self, levels: Sequence[str]) -> "Vector":
         """The same rows coded by other levels; a row whose level is not among them is NA."""
@@ -76,7 +77,8 @@ class Columns:
     def __init__(self, frame: pd.DataFrame) -> None:
         if not isinstance(frame, pd.DataFrame):
             raise InputError(f"The data must be a pandas DataFrame, not {type(frame).__name__}.")
-        self.frame = frame
+        # From pandas 3 on, a shallow copy is enough to be safe from the caller's later edits.
+        self.frame = frame.copy(deep=pd.__version__.startswith("2."))
         self.names = [unicodedata.normalize("NFC", str(name)) for name in frame.columns]
         self._vectors: dict[str, Vector] = {}
 
@@ -118,7 +120,7 @@ def _vector(column: pd.Series, name: str) -> Vector:
     if content in ("floating", "integer", "mixed-integer-float", "decimal", "boolean", "empty"):
         is_plain = column.dtype == np.float64  # used in place, with no copy
         values = column.to_numpy() if is_plain else column.to_numpy(np.float64, na_value=np.nan)
-        return logical(values) if content == "boolean" else Vector(values)
+        return logical(values) if content == "boolean" else Vector(np.ascontiguousarray(values))
     if content in ("datetime64", "datetime", "date"):
         # R counts a Date in days since 1970, and a time with a zone (POSIXct) in seconds.
         unit = "s" if isinstance(column.dtype, pd.DatetimeTZDtype) else "D"

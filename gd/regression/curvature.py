@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.linalg import lapack
 
+from gd.regression import kernels
 from gd.regression.chunks import map_chunks
 from gd.regression.columns import Floats
 
@@ -10,21 +11,27 @@ from gd.regression.columns import Floats
 _CHOLESKY_CONDITION = 1e3
 
 
-def triangle(matrix: Floats, weights: Floats | None) -> Floats:
+def gram(columns: list[Floats], weights: Floats) -> Floats:
+    """X'WX; only the upper half is filled."""
+    packed = kernels.pack(columns)
+    parts = map_chunks(
+        lambda rows: kernels.gram(packed, rows.start, weights[rows].copy()), len(weights)
+    )
+    return np.asarray(sum(parts))
+
+
+def triangle(columns: list[Floats], weights: Floats, products: Floats | None = None) -> Floats:
     """By Cholesky where that is accurate, since it is several times faster; otherwise by QR."""
-
-    def weighted(rows: slice) -> Floats:
-        return matrix[:, rows] if weights is None else matrix[:, rows] * np.sqrt(weights[rows])
-
-    def gram(rows: slice) -> Floats:
-        block = weighted(rows)
-        return block @ block.T
-
-    upper, failed = lapack.dpotrf(np.sum(map_chunks(gram, matrix.shape[1]), axis=0))
+    if not columns:
+        return np.empty((0, 0))
+    upper, failed = lapack.dpotrf(gram(columns, weights) if products is None else products)
     if not failed and lapack.dtrcon(upper / lengths(upper))[0] * _CHOLESKY_CONDITION > 1:
         return np.asarray(upper)
-    blocks = map_chunks(lambda rows: qr_triangle(weighted(rows).T), matrix.shape[1])
-    return qr_triangle(np.vstack(blocks))
+
+    def reduce_rows(rows: slice) -> Floats:
+        return qr_triangle((np.array([x[rows] for x in columns]) * np.sqrt(weights[rows])).T)
+
+    return qr_triangle(np.vstack(map_chunks(reduce_rows, len(weights))))
 
 
 def qr_triangle(columns: Floats) -> Floats:

@@ -9,71 +9,161 @@ twice the working precision, which makes the last steps iterative refinement: ro
 slow the descent, but cannot move the point where it stops.
 """
 
+import math
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import lapack
 
 from gd.errors import InputError
-from gd.regression import sums
-from gd.regression.chunks import map_chunks
+from gd.regression import curvature, kernels
+from gd.regression.chunks import map_chunks, map_threads
 from gd.regression.columns import Floats
-from gd.regression.curvature import independent_columns, lengths, qr_triangle, triangle
 from gd.regression.families import Family
 
 MAX_STEPS = 200
 _SUSPICIOUS_STEPS = 15  # a fit that has an estimate seldom needs as many
 _MAX_HALVINGS = 60
-_FAST_FALL = 0.05
-_GRADIENT_TOLERANCE = 1e-14  # of the problem's scale: some 50 roundings
+_FAST_FALL = 0.01
+_SAMPLE_ROWS = 30_000
+_ROUNDING = 1e-14  # some 50 roundings, relative to the problem's scale
 _STEP_TOLERANCE = 1e-10
-# glm's tolerance, and a tenth of lm's 1e-7, which wrongly drops a column of NIST's Filip.
-_ALIAS_TOLERANCE = {True: 1e-8, False: 1e-11}
 
 
-@dataclass(frozen=True)
-class Solution:
+class Solution(NamedTuple):
     """`beta` and `upper`, the triangle at the estimate, cover the `kept` columns only."""
 
     kept: list[int]
     beta: Floats
     upper: Floats
-    eta: Floats
     deviance: float
     history: list[tuple[float, float]]  # the deviance and the gradient's length at each step
 
 
-@dataclass(frozen=True)
-class _Point:
+class _Point(NamedTuple):
     beta: Floats
     deviance: float
     gradient: Floats
 
 
-class _Problem:
-    """`eta` and `weights` belong to the point that was assessed last."""
+class _NoEstimate(InputError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The descent did not converge, so there is no estimate to report. Look for an offset "
+            "without its log(), extreme values, or terms that nearly repeat one another."
+        )
 
-    def __init__(self, matrix: Floats, y: Floats, offset: Floats, family: Family) -> None:
-        self.matrix, self.family = matrix, family
-        # Inside the accurate sum, a linear model's residuals keep their low parts.
-        self.y, self.offset = (np.zeros(len(y)), offset - y) if family.is_linear else (y, offset)
-        self.eta, self.weights = np.empty(len(y)), np.empty(len(y))
-        self.saturated = family.saturated(y)
-        self.size = 0.0 if family.is_linear else len(y) + float(y.sum())
+
+@dataclass(frozen=True)
+class Model:
+    columns: list[Floats]
+    y: Floats
+    offset: Floats
+    family: Family
+
+
+@np.errstate(all="ignore")
+def descend(model: Model, diagnose: Callable[[list[int]], None] = lambda kept: None) -> Solution:
+    """The maximum-likelihood estimate.
+
+    If the descent drags on, `diagnose` is called once with the kept columns, to raise the cause.
+    """
+    kept, beta, first_upper = _start_from_sample(model) or _start_from_guess(model)
+    surface = _Surface(model, kept)
+    point, upper = surface.start(beta), first_upper
+    history: list[tuple[float, float]] = []
+    while len(history) <= MAX_STEPS and math.isfinite(point.deviance):
+        direction, slope = _precondition(upper, point.gradient)
+        scale = np.abs(point.beta) @ curvature.lengths(upper) + surface.spread(point)
+        tolerance = max(_ROUNDING * float(scale), model.family.tolerance)
+        is_falling = tolerance < slope < (_FAST_FALL * history[-1][1] if history else math.inf)
+        if not model.family.is_linear and not is_falling:
+            upper = curvature.triangle(surface.columns, surface.weights)
+            direction, slope = _precondition(upper, point.gradient)
+        history.append((point.deviance, slope))
+        # Under separation the gradient vanishes too, but the steps stay long.
+        stride = np.linalg.norm(first_upper @ direction)
+        if slope <= tolerance and stride <= _STEP_TOLERANCE * scale:
+            deviance = max(point.deviance - slope**2, 0.0)  # after the last, unassessed step
+            return Solution(kept, point.beta + direction, upper, deviance, history)
+        if len(history) == _SUSPICIOUS_STEPS:
+            diagnose(kept)
+        if not math.isfinite(slope) or not (following := surface.step(point, direction, tolerance)):
+            break
+        point = following
+    if len(history) < _SUSPICIOUS_STEPS:
+        diagnose(kept)
+    raise _NoEstimate
+
+
+def _start_from_guess(model: Model) -> tuple[list[int], Floats, Floats]:
+    """The columns that are not aliased, their fit to the family's guess of eta, and a triangle."""
+    guess, weights = model.family.guess(model.y)
+    target = guess - model.offset if model.offset.any() else guess
+    products = curvature.gram([*model.columns, target], weights)
+    upper = curvature.triangle(model.columns, weights, products[:-1, :-1])
+    kept = curvature.independent_columns(upper, model.family.alias_tolerance)
+    if len(kept) < len(model.columns):
+        upper = curvature.qr_triangle(upper[:, kept])
+    return kept, _precondition(upper, products[kept, -1])[0], upper
+
+
+def _start_from_sample(model: Model) -> tuple[list[int], Floats, Floats] | None:
+    """The same from a fit to evenly spaced rows, which saves a large model its first steps."""
+
+    def give_up(kept: list[int]) -> None:
+        raise _NoEstimate
+
+    every = len(model.y) // _SAMPLE_ROWS
+    if every >= 4 and not model.family.is_linear:
+        arrays = [*model.columns, model.y, model.offset]
+        *columns, y, offset = map_threads(lambda x: x[::every].copy(), arrays, len(model.y))
+        with suppress(_NoEstimate):
+            sample = descend(Model(columns, y, offset, model.family), give_up)
+            if len(sample.kept) == len(columns):
+                return sample.kept, sample.beta, sample.upper * math.sqrt(every)
+    return None
+
+
+class _Surface:
+    """The deviance as a function of beta. `weights` belongs to the point assessed last."""
+
+    def __init__(self, model: Model, kept: list[int]) -> None:
+        self.family = model.family
+        self.columns = [model.columns[j] for j in kept]
+        self.packed = kernels.pack(self.columns)
+        self.y, self.offset = kernels.frozen(model.y), kernels.frozen(model.offset)
+        self.weights = np.empty(len(self.y))
+        # The size of the terms that cancel in the deviance; a sum of squares has none.
+        self.size = 0.0 if self.family.is_linear else len(self.y) + float(self.y.sum())
 
     def assess(self, beta: Floats) -> _Point:
         def assess_rows(rows: slice) -> tuple[float, Floats]:
-            eta, low = sums.linear_predictor(self.matrix, rows.start, beta, self.offset[rows])
-            residuals, weights, deviance = self.family.assess(self.y[rows], eta)
-            self.eta[rows], self.weights[rows] = eta, weights
-            return deviance, sums.cross_product(self.matrix, rows.start, residuals, -weights * low)
+            y, offset, weights = self.y[rows], self.offset[rows], self.weights[rows]
+            return kernels.assess(
+                self.packed, rows.start, y, offset, beta, self.family.code, weights
+            )
 
         deviances, gradients = zip(*map_chunks(assess_rows, len(self.y)), strict=True)
-        return _Point(beta, sum(deviances) + self.saturated, sums.total(np.vstack(gradients)))
+        return _Point(beta, sum(deviances), kernels.total(np.vstack(gradients)).sum(axis=0))
+
+    def spread(self, point: _Point) -> float:
+        return math.sqrt(abs(point.deviance) + self.size)
+
+    def start(self, beta: Floats) -> _Point:
+        """Shrunk if an outlying row makes exp(eta) absurd: each step would take only 1 off eta."""
+        point = self.assess(beta)
+        for _ in range(_MAX_HALVINGS):
+            if self.family.is_linear or self.weights.max() <= 1e4 * self.size:
+                break
+            point = self.assess(point.beta / 2)
+        return point
 
     def step(self, point: _Point, direction: Floats, noise: float) -> _Point | None:
-        ceiling = point.deviance + 1e-12 * (abs(point.deviance) + self.size) + noise**2
+        ceiling = point.deviance + 1e-12 * self.spread(point) ** 2 + noise**2
         for halvings in range(_MAX_HALVINGS):
             trial = self.assess(point.beta + direction / 2**halvings)
             if trial.deviance <= ceiling:
@@ -81,72 +171,10 @@ class _Problem:
         return None
 
 
-@np.errstate(all="ignore")
-def descend(
-    matrix: Floats,
-    y: Floats,
-    offset: Floats,
-    family: Family,
-    diagnose: Callable[[list[int]], None] = lambda kept: None,
-) -> Solution:
-    """The maximum-likelihood estimate; `matrix` has one row for each coefficient.
-
-    If the descent drags on, `diagnose` is called once with the kept columns, to raise the cause.
-    """
-    guess, weights = family.guess(y)
-    upper = triangle(matrix, weights) if len(matrix) else np.empty((0, 0))
-    kept = independent_columns(upper, _ALIAS_TOLERANCE[family.is_linear])
-    if len(kept) < len(matrix):
-        matrix, upper = matrix[kept], qr_triangle(upper[:, kept])
-    problem = _Problem(matrix, y, offset, family)
-    target = guess - offset if weights is None else weights * (guess - offset)
-    moment = np.sum(map_chunks(lambda rows: matrix[:, rows] @ target[rows], len(y)), axis=0)
-    point = _start(problem, _precondition(upper, moment)[0])
-
-    first_upper = upper
-    history: list[tuple[float, float]] = []
-    while len(history) <= MAX_STEPS and np.isfinite(point.deviance):
-        direction, slope = _precondition(upper, point.gradient)
-        scale = np.abs(point.beta) @ lengths(upper) + np.sqrt(abs(point.deviance) + problem.size)
-        noise = _GRADIENT_TOLERANCE * scale
-        is_falling = bool(history) and noise < slope <= _FAST_FALL * history[-1][1]
-        if kept and not family.is_linear and not is_falling:
-            upper = triangle(matrix, problem.weights)
-            direction, slope = _precondition(upper, point.gradient)
-        history.append((point.deviance, slope))
-        # Under separation the gradient vanishes too, but the steps stay long.
-        if slope <= noise and np.linalg.norm(first_upper @ direction) <= _STEP_TOLERANCE * scale:
-            eta = problem.eta + y if family.is_linear else problem.eta
-            deviance = max(point.deviance - slope**2, 0.0)  # after the last, unassessed step
-            return Solution(kept, point.beta + direction, upper, eta, deviance, history)
-        if len(history) == _SUSPICIOUS_STEPS:
-            diagnose(kept)
-        if not np.isfinite(slope) or (following := problem.step(point, direction, noise)) is None:
-            break
-        point = following
-    if len(history) < _SUSPICIOUS_STEPS:
-        diagnose(kept)
-    raise InputError(
-        "The descent did not converge, so there is no estimate to report. Look for an offset "
-        "without its log(), extreme values, or terms that nearly repeat one another."
-    )
-
-
-def _start(problem: _Problem, beta: Floats) -> _Point:
-    """The guess, shrunk if an outlying row makes exp(eta) absurd: each step would take off 1."""
-    point = problem.assess(beta)
-    for _ in range(_MAX_HALVINGS):
-        if problem.family.is_linear or problem.weights.max() <= 1e4 * problem.size:
-            break
-        point = problem.assess(point.beta / 2)
-    return point
-
-
 def _precondition(upper: Floats, gradient: Floats) -> tuple[Floats, float]:
     """(R'R)^-1 g, and the length of R'^-1 g: the gradient in units of standard errors."""
     if not len(gradient):
         return gradient, 0.0
     whitened, singular = lapack.dtrtrs(upper, gradient, trans=1)
-    return lapack.dtrtrs(upper, whitened)[0], np.inf if singular else float(
-        np.linalg.norm(whitened)
-    )
+    slope = math.inf if singular else float(np.linalg.norm(whitened))
+    return lapack.dtrtrs(upper, whitened)[0], slope

@@ -9,7 +9,7 @@ from formulaic.transforms.contrasts import PolyContrasts  # type: ignore[import-
 from numpy.typing import NDArray
 
 from gd.errors import InputError
-from gd.regression.chunks import map_chunks
+from gd.regression.chunks import map_threads
 from gd.regression.columns import Columns, Floats, Vector, listing
 from gd.regression.expressions import evaluate
 from gd.regression.syntax import Node, quote
@@ -28,20 +28,25 @@ class Coding:
     names: list[str]
     table: Floats | None = None
 
+    def apply(self, variables: dict[str, Vector]) -> list[Floats]:
+        vector = variables[self.variable]
+        return [vector.values] if self.table is None else list(vector.lookup(self.table))
+
 
 @dataclass(frozen=True)
 class Design:
-    """`matrix` has one row for each name, and `owners` says which term each name belongs to."""
+    """Each coefficient has a name, a column and an owner: the term that it belongs to."""
 
     terms: Terms
     variables: dict[str, Vector]
     codings: list[list[Coding]]
     names: list[str]
     owners: list[tuple[str, ...]]
-    matrix: Floats
+    columns: list[Floats]
     offset: Floats
     rows: pd.Index
     dropped: int
+    source: pd.DataFrame  # held so that pandas copies, not overwrites, the columns that we share
 
     @property
     def response(self) -> Vector:
@@ -59,7 +64,8 @@ def build_design(formula: str, frame: pd.DataFrame) -> Design:
     used = dict.fromkeys([terms.response.text, *_predictors(terms)])
     for key in used:
         variables[key].trusted()
-    irregular = [key for key, vector in variables.items() if not _is_regular(vector.values)]
+    regular = map_threads(_is_regular, variables.values(), len(frame))
+    irregular = [key for key, is_regular in zip(variables, regular, strict=True) if not is_regular]
     rows = frame.index
     if irregular or not len(rows):
         complete = _complete_rows({key: variables[key] for key in irregular}, len(rows))
@@ -79,13 +85,15 @@ def build_design(formula: str, frame: pd.DataFrame) -> Design:
         term_names = _column_names(term)
         names += term_names
         owners += [tuple(coding.variable for coding in term)] * len(term_names)
-    matrix, offset = _fill(terms, codings, variables, len(names), len(rows))
+    matrix, offset = _fill(terms, codings, variables, len(rows))
     dropped = len(frame) - len(rows)
-    return Design(terms, variables, codings, names, owners, matrix, offset, rows, dropped)
+    return Design(
+        terms, variables, codings, names, owners, matrix, offset, rows, dropped, columns.frame
+    )
 
 
-def apply_design(design: Design, frame: pd.DataFrame) -> tuple[Floats, Floats]:
-    """The matrix and offset for new rows, with the fitted levels; NaN where a value is missing."""
+def apply_design(design: Design, frame: pd.DataFrame) -> tuple[list[Floats], Floats]:
+    """The columns and offset for new rows, with the fitted levels; NaN where a value is missing."""
     columns = Columns(frame)
     variables = {}
     for key in _predictors(design.terms):
@@ -105,7 +113,7 @@ def apply_design(design: Design, frame: pd.DataFrame) -> tuple[Floats, Floats]:
                 )
             vector = vector.with_levels(fitted.levels)
         variables[key] = vector
-    return _fill(design.terms, design.codings, variables, len(design.names), len(frame))
+    return _fill(design.terms, design.codings, variables, len(frame))
 
 
 def _predictors(terms: Terms) -> list[str]:
@@ -119,9 +127,9 @@ def _evaluate(node: Node, columns: Columns) -> Vector:
 
 
 @np.errstate(all="ignore")
-def _is_regular(values: Floats) -> bool:
+def _is_regular(vector: Vector) -> bool:
     """Whether no value is missing or huge, found in one fast pass."""
-    return bool(values @ values < MAX_MAGNITUDE**2)
+    return bool(np.dot(vector.values, vector.values) < MAX_MAGNITUDE**2)
 
 
 def _complete_rows(variables: dict[str, Vector], count: int) -> NDArray[np.bool_]:
@@ -198,24 +206,12 @@ def _column_names(term: list[Coding]) -> list[str]:
 
 
 def _fill(
-    terms: Terms, codings: list[list[Coding]], variables: dict[str, Vector], width: int, count: int
-) -> tuple[Floats, Floats]:
-    matrix = np.empty((width, count))
-
-    def block(coding: Coding, rows: slice) -> Floats:
-        values = variables[coding.variable].values[rows]
-        if coding.table is None:
-            return values[np.newaxis]
-        return coding.table[:, np.nan_to_num(values).astype(np.intp)] + 0 * values  # keeps NA
-
-    def fill_rows(rows: slice) -> None:
-        first = 0
-        for term in codings:
-            product = block(term[0], rows) if term else np.ones((1, 1))
-            for coding in term[1:]:
-                product = np.concatenate(block(coding, rows)[:, np.newaxis] * product)
-            matrix[first : first + len(product), rows] = product
-            first += len(product)
-
-    map_chunks(fill_rows, count)
+    terms: Terms, codings: list[list[Coding]], variables: dict[str, Vector], count: int
+) -> tuple[list[Floats], Floats]:
+    matrix = []
+    for term in codings:
+        first, *others = [coding.apply(variables) for coding in term] or [[np.ones(count)]]
+        for other in others:
+            first = [left * right for right in other for left in first]
+        matrix += first
     return matrix, sum((variables[key].values for key in terms.offsets), np.zeros(count))

@@ -26,8 +26,9 @@ def statsmodels_fit(formula: str, frame: pd.DataFrame, family: str = "gaussian")
     y = response_values(design, family_named(family))
     kept = np.flatnonzero(ours.params.notna()).tolist()
     # statsmodels truncates small singular values, so it gets columns of equal length.
-    scales = lengths(design.matrix[kept].T)
-    x = design.matrix[kept].T / scales
+    x = np.array([design.columns[j] for j in kept]).reshape(len(kept), len(y)).T
+    scales = lengths(x)
+    x = x / scales
     with warnings.catch_warnings(action="ignore"):  # of perfect fits and 0 degrees of freedom
         if not kept:
             x = np.zeros((len(y), 1))  # statsmodels needs a column, even an idle one

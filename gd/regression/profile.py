@@ -1,35 +1,34 @@
 """Profile-likelihood intervals, which R's `confint` gives for a `glm`."""
 
+import math
+from dataclasses import replace
+from functools import cache
+
 import numpy as np
 
 from gd.regression.columns import Floats
-from gd.regression.descent import Solution, descend
-from gd.regression.design import Design
-from gd.regression.families import Family
+from gd.regression.descent import Model, Solution, descend
 
 
-def profile_limits(
-    design: Design, y: Floats, family: Family, solution: Solution, errors: Floats, reach: float
-) -> Floats:
+def profile_limits(model: Model, solution: Solution, errors: Floats, reach: float) -> Floats:
     """A row of lower and a row of upper limits: the values at which each coefficient, held fixed
     while the others are refitted, raises the deviance by `reach` squared."""
-    from scipy.optimize import brentq
+    columns = [model.columns[j] for j in solution.kept]
 
-    def shortfall(distance: float, others: Floats, offset: Floats, unit: Floats) -> float:
-        if distance == 0:
-            return reach
-        deviance = descend(others, y, offset + distance * unit, family).deviance
-        return reach - float(np.sqrt(max(deviance - solution.deviance, 0)))
+    def limit(j: int, unit: float) -> float:
+        from scipy.optimize import brentq
 
-    limits = np.empty((2, len(solution.kept)))
-    for j, column in enumerate(solution.kept):
-        others = design.matrix[[other for other in solution.kept if other != column]]
-        offset = design.offset + solution.beta[j] * design.matrix[column]
-        for side, step in enumerate((-errors[j], errors[j])):
-            model = (others, offset, step * design.matrix[column])
-            near, far = 0.0, 1.05 * reach  # in standard errors
-            while shortfall(far, *model) > 0:
-                near, far = far, 2 * far
-            distance = brentq(shortfall, near, far, args=model, xtol=1e-7)
-            limits[side, j] = solution.beta[j] + distance * step
-    return limits
+        @cache
+        def shortfall(distance: float) -> float:
+            offset = model.offset + (solution.beta[j] + distance * unit) * columns[j]
+            others = replace(model, columns=columns[:j] + columns[j + 1 :], offset=offset)
+            return reach - math.sqrt(max(descend(others).deviance - solution.deviance, 0))
+
+        near, far = 0.0, 1.05 * reach  # in standard errors
+        while shortfall(far) > 0:
+            near, far = far, 2 * far
+        return float(solution.beta[j] + brentq(shortfall, near, far, xtol=1e-7) * unit)
+
+    return np.array(
+        [[limit(j, side * error) for j, error in enumerate(errors)] for side in (-1, 1)]
+    )

@@ -28,7 +28,7 @@ def response_values(design: Design, family: Family) -> Floats:
                 f"{response.values[first]:g} in row {design.rows[first]}. "
                 "Correct it, or use the gaussian family."
             )
-        return np.ascontiguousarray(response.values)
+        return response.values
     levels = [quote(level) for level in response.levels]
     if family.name != "binomial":
         raise InputError(

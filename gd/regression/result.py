@@ -1,6 +1,7 @@
 """A fitted model, and what R derives from one."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -14,9 +15,8 @@ from gd.regression import response
 from gd.regression.chunks import serial_blas
 from gd.regression.columns import Floats
 from gd.regression.curvature import lengths
-from gd.regression.descent import Solution, descend
+from gd.regression.descent import Model, Solution, descend
 from gd.regression.design import Design, apply_design
-from gd.regression.families import Family
 from gd.regression.profile import profile_limits
 from gd.regression.summary import Summary, summarise
 
@@ -27,11 +27,12 @@ if TYPE_CHECKING:
 class Fit:
     """The result of `fit`. Each Series has R's names and order, with NaN for an aliased column."""
 
-    def __init__(self, design: Design, y: Floats, family: Family, solution: Solution) -> None:
-        self._design, self._y, self._family, self._solution = design, y, family, solution
+    def __init__(self, design: Design, model: Model, solution: Solution) -> None:
+        self._design, self._model, self._solution = design, model, solution
+        self._family = family = model.family
         self.formula = design.terms.formula
         self.family = family.name
-        self.nobs = len(y)
+        self.nobs = len(model.y)
         self.dropped = design.dropped
         self.df_resid = self.nobs - len(solution.kept)
         self.df_null = self.nobs - design.terms.intercept
@@ -59,17 +60,17 @@ class Fit:
     @cached_property
     def null_deviance(self) -> float:
         """Of the model with only the intercept, if there is one, and the offset."""
-        baseline = np.ones((int(self._design.terms.intercept), self.nobs))
+        baseline = self._model.columns[: self._design.terms.intercept]
         with serial_blas():
-            return descend(baseline, self._y, self._design.offset, self._family).deviance
+            return descend(replace(self._model, columns=baseline)).deviance
 
     @property
     def aic(self) -> float:
         """NaN where a response that is not whole numbers has no likelihood."""
-        if not self._family.is_linear and not response.is_whole(self._y):
+        if not self._family.is_linear and not response.is_whole(self._model.y):
             return math.nan
         with np.errstate(divide="ignore"):
-            misfit = float(self._family.misfit(self._y, self.deviance))
+            misfit = float(self._family.misfit(self._model.y, self.deviance))
         return misfit + 2 * (len(self._solution.kept) + self._family.is_linear)
 
     @property
@@ -103,9 +104,7 @@ class Fit:
         if method == "profile" and not is_linear:
             errors = self.bse.to_numpy()[self._solution.kept]
             with serial_blas():
-                found = profile_limits(
-                    self._design, self._y, self._family, self._solution, errors, reach
-                )
+                found = profile_limits(self._model, self._solution, errors, reach)
             limits = [self._by_name(side) for side in found]
         return pd.concat(limits, axis=1, keys=[f"{100 * p:.4g} %" for p in (tail, 1 - tail)])
 
@@ -117,12 +116,15 @@ class Fit:
         As in R, the default is the linear predictor; "response" gives probabilities or counts.
         """
         _check_choice("type", type, ("link", "response"))
-        with serial_blas(), np.errstate(all="ignore"):
-            eta, rows = self._solution.eta, self._design.rows
-            if frame is not None:
-                matrix, offset = apply_design(self._design, frame)
-                eta, rows = self.params.fillna(0).to_numpy() @ matrix + offset, frame.index
-            return pd.Series(eta if type == "link" else self._family.mean(eta), rows, copy=True)
+        design = self._design
+        with np.errstate(all="ignore"):
+            columns, eta = (
+                (design.columns, design.offset) if frame is None else apply_design(design, frame)
+            )
+            for coefficient, column in zip(self.params.fillna(0), columns, strict=True):
+                eta = eta + coefficient * column
+            values = eta if type == "link" else self._family.mean(eta)
+        return pd.Series(values, design.rows if frame is None else frame.index, copy=True)
 
     def summary(self, *, intervals: bool = False) -> Summary:
         """The text of R's `summary()`, with the columns of `conf_int()` if asked."""

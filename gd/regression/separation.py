@@ -12,8 +12,8 @@ from scipy import sparse
 
 from gd.errors import InputError
 from gd.regression.columns import Floats, listing
+from gd.regression.descent import Model
 from gd.regression.design import Design
-from gd.regression.families import Family
 from gd.regression.syntax import format_number, quote
 
 _ROWS_PER_ROUND = 1_000
@@ -24,20 +24,20 @@ class SeparationError(InputError):
     """Some terms predict the response perfectly in some rows, so no finite estimate exists."""
 
 
-def refuse_separation(design: Design, y: Floats, family: Family, kept: list[int]) -> None:
-    side = (y == family.bounds[1]).astype(np.float64) - (y == family.bounds[0])
+def refuse_separation(design: Design, model: Model, kept: list[int]) -> None:
+    low, high = model.family.bounds
+    side = (model.y == high).astype(np.float64) - (model.y == low)
     if not side.any():
         return
 
     def responsible(terms: list[tuple[str, ...]]) -> list[tuple[str, ...]] | None:
         """Those of the terms that a separating direction uses; the intercept is always allowed."""
-        columns = [j for j in kept if not design.owners[j] or design.owners[j] in terms]
-        direction = _direction(design.matrix, columns, side) if columns else None
+        allowed = [j for j in kept if not design.owners[j] or design.owners[j] in terms]
+        direction = _direction([design.columns[j] for j in allowed], side) if allowed else None
         if direction is None:
             return None
-        return [
-            term for term in terms if term in {design.owners[j] for j in direction.nonzero()[0]}
-        ]
+        used = {design.owners[allowed[j]] for j in np.flatnonzero(direction)}
+        return [term for term in terms if term in used]
 
     culprits = responsible(design.terms.terms)
     if culprits is None:
@@ -53,15 +53,15 @@ def refuse_separation(design: Design, y: Floats, family: Family, kept: list[int]
     )
 
 
-def _direction(matrix: Floats, columns: list[int], side: Floats) -> Floats | None:
+def _direction(columns: list[Floats], side: Floats) -> Floats | None:
     """A sparse separating direction. Rows join the programme only once they contradict it."""
     from scipy.optimize import linprog
 
-    scales = np.array([np.abs(matrix[j]).mean() for j in columns])
-    push = (matrix @ side)[columns] / scales / np.abs(side).sum()
+    scales = np.array([np.abs(x).mean() for x in columns])
+    push = np.array([x @ side for x in columns]) / scales / np.abs(side).sum()
     rows = np.arange(0, len(side), -(-len(side) // _ROWS_PER_ROUND))
     while True:
-        block = sparse.csr_array(matrix[np.ix_(np.array(columns), rows)].T / scales)
+        block = sparse.csr_array(np.array([x[rows] for x in columns]).T / scales)
         block = sparse.hstack([block, -block], format="csr")  # d = d+ - d-, to minimise |d|
         # An equality is a pair of opposite inequalities.
         sides: Any = sparse.vstack([-block[side[rows] >= 0], block[side[rows] <= 0]])
@@ -76,10 +76,9 @@ def _direction(matrix: Floats, columns: list[int], side: Floats) -> Floats | Non
         if result.x is None:
             return None
         scaled = result.x[: len(columns)] - result.x[len(columns) :]
-        direction = np.zeros(len(matrix))
-        direction[columns] = scaled * (np.abs(scaled) > 1e-12 * np.abs(scaled).max()) / scales
-        moves = direction @ matrix
-        sizes = sum(np.abs(direction[j] * matrix[j]) for j in np.flatnonzero(direction))
+        direction = scaled * (np.abs(scaled) > 1e-12 * np.abs(scaled).max()) / scales
+        moves = sum(direction[j] * columns[j] for j in np.flatnonzero(direction))
+        sizes = sum(np.abs(direction[j] * columns[j]) for j in np.flatnonzero(direction))
         excess = np.where(side == 0, np.abs(moves), -side * moves) - _ROUNDING * sizes
         contrary = np.flatnonzero(excess > 0)
         if not len(contrary):
