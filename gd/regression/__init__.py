@@ -4,8 +4,9 @@ from functools import partial
 
 import pandas as pd
 
+from gd.errors import InputError
 from gd.regression.chunks import serial_blas
-from gd.regression.descent import Model, descend
+from gd.regression.descent import Model, NoEstimate, descend
 from gd.regression.design import build_design
 from gd.regression.families import family_named
 from gd.regression.response import response_values
@@ -23,7 +24,13 @@ def fit(formula: str, frame: pd.DataFrame, family: str = "gaussian") -> Fit:
     distribution = family_named(family)
     with serial_blas():
         design = build_design(formula, frame)
-        model = Model(
-            design.columns, response_values(design, distribution), design.offset, distribution
-        )
-        return Fit(design, model, descend(model, partial(refuse_separation, design, model)))
+        y = response_values(design, distribution)
+        model = Model(design.columns, y, design.offset, distribution)
+        try:
+            return Fit(design, model, descend(model, partial(refuse_separation, design, model)))
+        except NoEstimate as error:
+            if error.column is None:
+                raise
+            raise InputError(
+                f"{error} The data do not pin down {design.names[error.column]}."
+            ) from None

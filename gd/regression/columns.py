@@ -145,7 +145,7 @@ def _label(value: object) -> str:
 def _text(column: pd.Series, name: str) -> Vector:
     """Text stays text, as in R, unless it is written as only a quantity would be: 1,5 or R$ 20."""
     codes, distinct = pd.factorize(column)
-    text = Vector(_with_na(codes), "text", tuple(distinct))
+    text = Vector(_with_na(codes), "text", tuple(unicodedata.normalize("NFC", s) for s in distinct))
     cells = [tidy(level) for level in text.levels]
     marks = numerals.decimal_marks(cells)
     is_code = all(cell.isdigit() or cell in numerals.MISSING for cell in cells)
@@ -153,7 +153,7 @@ def _text(column: pd.Series, name: str) -> Vector:
     if marks and not is_code and not is_unclear:
         return Vector(text.lookup(numerals.to_numbers(cells, marks[0])))
     doubt = "" if is_code else _doubt(cells, codes, column.index, name_node(name).text)
-    return replace(text, doubt=doubt).with_levels(sorted(text.levels, key=dictionary_key))
+    return replace(text, doubt=doubt).with_levels(sorted(set(text.levels), key=dictionary_key))
 
 
 def _doubt(cells: list[str], codes: NDArray[np.intp], rows: pd.Index, name: str) -> str:

@@ -12,7 +12,7 @@ slow the descent, but cannot move the point where it stops.
 import math
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +41,14 @@ class Solution(NamedTuple):
     upper: Floats
     deviance: float
     history: list[tuple[float, float]]  # the deviance and the gradient's length at each step
+    is_extreme: bool  # whether some fitted mean is numerically on a bound
+
+
+class _Start(NamedTuple):
+    kept: list[int]
+    beta: Floats
+    upper: Floats
+    is_near: bool  # whether the triangle is good enough for the first step
 
 
 class _Point(NamedTuple):
@@ -49,12 +57,15 @@ class _Point(NamedTuple):
     gradient: Floats
 
 
-class _NoEstimate(InputError):
-    def __init__(self) -> None:
+class NoEstimate(InputError):
+    """`column` is the coefficient that was moving most when the descent gave up, if any was."""
+
+    def __init__(self, column: int | None = None) -> None:
         super().__init__(
             "The descent did not converge, so there is no estimate to report. Look for an offset "
             "without its log(), extreme values, or terms that nearly repeat one another."
         )
+        self.column = column
 
 
 @dataclass(frozen=True)
@@ -71,24 +82,48 @@ def descend(model: Model, diagnose: Callable[[list[int]], None] = lambda kept: N
 
     If the descent drags on, `diagnose` is called once with the kept columns, to raise the cause.
     """
-    kept, beta, first_upper = _start_from_sample(model) or _start_from_guess(model)
+    with suppress(NoEstimate):
+        if start := _start_from_sample(model):
+            return _descend_from(start, model, diagnose)
+    return _descend_from(_start_from_guess(model), model, diagnose)
+
+
+def as_r_reports(model: Model, solution: Solution) -> Solution:
+    """The same estimate, with the deviance and curvature of glm's clamped fitted values."""
+    if not solution.is_extreme:
+        return solution
+    columns = [model.columns[j] for j in solution.kept]
+    eta = model.family.clamp(linear_predictor(columns, solution.beta, model.offset))
+    surface = _Surface(replace(model, offset=eta), kept=[])
+    deviance = surface.assess(np.empty(0)).deviance
+    return solution._replace(deviance=deviance, upper=curvature.triangle(columns, surface.weights))
+
+
+def linear_predictor(columns: list[Floats], beta: Floats, offset: Floats) -> Floats:
+    return sum((b * x for b, x in zip(beta, columns, strict=True)), offset)
+
+
+def _descend_from(start: _Start, model: Model, diagnose: Callable[[list[int]], None]) -> Solution:
+    kept, upper = start.kept, start.upper
     surface = _Surface(model, kept)
-    point, upper = surface.start(beta), first_upper
+    point = surface.start(start.beta)
+    expected_slope = math.inf if start.is_near else 0.0
     history: list[tuple[float, float]] = []
     while len(history) <= MAX_STEPS and math.isfinite(point.deviance):
         direction, slope = _precondition(upper, point.gradient)
         scale = np.abs(point.beta) @ curvature.lengths(upper) + surface.spread(point)
         tolerance = max(_ROUNDING * float(scale), model.family.tolerance)
-        is_falling = tolerance < slope < (_FAST_FALL * history[-1][1] if history else math.inf)
-        if not model.family.is_linear and not is_falling:
+        if not model.family.is_linear and not tolerance < slope < expected_slope:
             upper = curvature.triangle(surface.columns, surface.weights)
             direction, slope = _precondition(upper, point.gradient)
         history.append((point.deviance, slope))
+        expected_slope = _FAST_FALL * slope
         # Under separation the gradient vanishes too, but the steps stay long.
-        stride = np.linalg.norm(first_upper @ direction)
+        stride = np.linalg.norm(start.upper @ direction)
         if slope <= tolerance and stride <= _STEP_TOLERANCE * scale:
             deviance = max(point.deviance - slope**2, 0.0)  # after the last, unassessed step
-            return Solution(kept, point.beta + direction, upper, deviance, history)
+            is_extreme = not model.family.is_linear and surface.weights.min() < math.exp(-30)
+            return Solution(kept, point.beta + direction, upper, deviance, history, is_extreme)
         if len(history) == _SUSPICIOUS_STEPS:
             diagnose(kept)
         if not math.isfinite(slope) or not (following := surface.step(point, direction, tolerance)):
@@ -96,11 +131,12 @@ def descend(model: Model, diagnose: Callable[[list[int]], None] = lambda kept: N
         point = following
     if len(history) < _SUSPICIOUS_STEPS:
         diagnose(kept)
-    raise _NoEstimate
+    moves = np.abs(_precondition(upper, point.gradient)[0]) * curvature.lengths(start.upper)
+    raise NoEstimate(kept[int(np.argmax(moves))] if 0 < moves.sum() < math.inf else None)
 
 
-def _start_from_guess(model: Model) -> tuple[list[int], Floats, Floats]:
-    """The columns that are not aliased, their fit to the family's guess of eta, and a triangle."""
+def _start_from_guess(model: Model) -> _Start:
+    """The columns that are not aliased, and their fit to the family's guess of eta."""
     guess, weights = model.family.guess(model.y)
     target = guess - model.offset if model.offset.any() else guess
     products = curvature.gram([*model.columns, target], weights)
@@ -108,24 +144,24 @@ def _start_from_guess(model: Model) -> tuple[list[int], Floats, Floats]:
     kept = curvature.independent_columns(upper, model.family.alias_tolerance)
     if len(kept) < len(model.columns):
         upper = curvature.qr_triangle(upper[:, kept])
-    return kept, _precondition(upper, products[kept, -1])[0], upper
+    return _Start(kept, _precondition(upper, products[kept, -1])[0], upper, is_near=False)
 
 
-def _start_from_sample(model: Model) -> tuple[list[int], Floats, Floats] | None:
-    """The same from a fit to evenly spaced rows, which saves a large model its first steps."""
+def _start_from_sample(model: Model) -> _Start | None:
+    """A fit to evenly spaced rows, which saves a large model its first steps."""
 
     def give_up(kept: list[int]) -> None:
-        raise _NoEstimate
+        raise NoEstimate
 
     every = len(model.y) // _SAMPLE_ROWS
-    if every >= 4 and not model.family.is_linear:
-        arrays = [*model.columns, model.y, model.offset]
-        *columns, y, offset = map_threads(lambda x: x[::every].copy(), arrays, len(model.y))
-        with suppress(_NoEstimate):
-            sample = descend(Model(columns, y, offset, model.family), give_up)
-            if len(sample.kept) == len(columns):
-                return sample.kept, sample.beta, sample.upper * math.sqrt(every)
-    return None
+    if every < 4 or model.family.is_linear:
+        return None
+    arrays = [*model.columns, model.y, model.offset]
+    *columns, y, offset = map_threads(lambda x: x[::every].copy(), arrays, len(model.y))
+    sample = descend(Model(columns, y, offset, model.family), give_up)
+    if len(sample.kept) < len(columns):  # only all the rows can say what is aliased
+        return None
+    return _Start(sample.kept, sample.beta, sample.upper * math.sqrt(every), is_near=True)
 
 
 class _Surface:

@@ -97,7 +97,7 @@ def apply_design(design: Design, frame: pd.DataFrame) -> tuple[list[Floats], Flo
     columns = Columns(frame)
     variables = {}
     for key in _predictors(design.terms):
-        node, fitted = design.terms.variables.get(key, design.terms.response), design.variables[key]
+        node, fitted = design.terms.variables[key], design.variables[key]
         # The fitted levels are already in order, and the new rows may lack the reference.
         is_relevel = (node.kind, node.head) == ("call", "relevel") and not node.keywords[0]
         vector = _evaluate(node.args[0] if is_relevel else node, columns)

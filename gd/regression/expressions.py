@@ -14,6 +14,8 @@ from gd.regression.collation import dictionary_key
 from gd.regression.columns import Columns, Floats, Vector, listing, logical, tidy
 from gd.regression.syntax import Node, quote
 
+_LAST_LIKELY_DAY = 36_525  # the year 2070, but 2000 to a spreadsheet, which counts from 1900
+
 
 class _Misuse(Exception):
     """Raised by a function; `evaluate` adds the expression that called it."""
@@ -134,6 +136,8 @@ def _as_numeric(x: Vector) -> Vector:
 def _as_date(x: Vector, format: Vector | None = None) -> Vector:
     """Days since 1970."""
     if x.kind == "number":
+        if np.any(x.values > _LAST_LIKELY_DAY):
+            raise _Misuse("these are not days since 1970. In a spreadsheet, format them as dates")
         return x
     pattern = "%Y-%m-%d" if format is None else _constant_text(format)
     try:

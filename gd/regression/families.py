@@ -10,6 +10,8 @@ from gd.errors import InputError
 from gd.regression import kernels
 from gd.regression.columns import Floats
 
+_LOG_EPSILON = np.log(np.finfo(np.float64).eps)
+
 
 @dataclass(frozen=True)
 class Family:
@@ -19,6 +21,7 @@ class Family:
     mean: Callable[[Floats], Floats]
     guess: Callable[[Floats], tuple[Floats, Floats]]  # y to a first eta, and each row's weight
     misfit: Callable[[Floats, float], float]  # y and the deviance to -2 log likelihood
+    clamp: Callable[[Floats], Floats]  # eta as glm reports on it: the mean stays off its bounds
     # The gradient, in standard errors, from which one more step reaches the estimate.
     tolerance: float = 1e-6
     alias_tolerance: float = 1e-11  # glm's
@@ -36,6 +39,7 @@ FAMILIES = {
         mean=lambda eta: eta,
         guess=lambda y: (y, np.broadcast_to(1.0, len(y))),
         misfit=lambda y, deviance: len(y) * (np.log(2 * np.pi * deviance / len(y)) + 1),
+        clamp=lambda eta: eta,
         tolerance=0,  # y has arbitrary units, so only rounding can say when to stop
         alias_tolerance=1e-8,  # lm's 1e-7 wrongly drops a column of NIST's Filip
     ),
@@ -46,6 +50,7 @@ FAMILIES = {
         mean=expit,
         guess=lambda y: (4 * y - 2, np.broadcast_to(0.25, len(y))),  # one step from eta = 0
         misfit=lambda y, deviance: deviance,
+        clamp=lambda eta: np.where(np.abs(eta) > 30, np.copysign(_LOG_EPSILON, eta), eta),
     ),
     "poisson": Family(
         "poisson",
@@ -54,6 +59,7 @@ FAMILIES = {
         mean=np.exp,
         guess=lambda y: (np.log(y + 0.1), y + 0.1),  # R's
         misfit=lambda y, deviance: deviance - 2 * (xlogy(y, y) - y - gammaln(y + 1)).sum(),
+        clamp=lambda eta: np.maximum(eta, _LOG_EPSILON),
     ),
 }
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gd.errors import InputError
 from gd.regression import fit
 from gd.regression.columns import Columns, Vector
 from gd.regression.curvature import lengths
@@ -38,9 +39,12 @@ def statsmodels_fit(formula: str, frame: pd.DataFrame, family: str = "gaussian")
         else:
             distribution = families.Binomial() if family == "binomial" else families.Poisson()
             model = GLM(y, x, distribution, offset=design.offset)
-            result = model.fit(atol=0, rtol=1e-13)
-            # Its standard errors belong to the step before the last, hence the restart.
-            result = model.fit(start_params=result.params, atol=0, rtol=1e-13)
+            try:
+                result = model.fit(atol=0, rtol=1e-13)
+                # Its standard errors belong to the step before the last, hence the restart.
+                result = model.fit(start_params=result.params, atol=0, rtol=1e-13)
+            except ValueError as error:
+                raise InputError(f"statsmodels cannot fit this model: {error}") from None
             deviance = result.deviance
         return {
             "coefficients": plain(by_name(design, kept, result.params / scales)),

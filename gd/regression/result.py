@@ -1,6 +1,7 @@
 """A fitted model, and what R derives from one."""
 
 import math
+import textwrap
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
@@ -15,7 +16,7 @@ from gd.regression import response
 from gd.regression.chunks import serial_blas
 from gd.regression.columns import Floats
 from gd.regression.curvature import lengths
-from gd.regression.descent import Model, Solution, descend
+from gd.regression.descent import Model, Solution, as_r_reports, descend, linear_predictor
 from gd.regression.design import Design, apply_design
 from gd.regression.profile import profile_limits
 from gd.regression.summary import Summary, summarise
@@ -36,10 +37,11 @@ class Fit:
         self.dropped = design.dropped
         self.df_resid = self.nobs - len(solution.kept)
         self.df_null = self.nobs - design.terms.intercept
-        self.deviance = solution.deviance
+        reported = as_r_reports(model, solution)
+        self.deviance = reported.deviance
         self.steps = len(solution.history)
         self.dispersion = _ratio(self.deviance, self.df_resid) if family.is_linear else 1.0
-        inverse = solve_triangular(solution.upper, np.eye(len(solution.kept)))
+        inverse = solve_triangular(reported.upper, np.eye(len(solution.kept)))
         self.params = self._by_name(solution.beta)
         self.bse = self._by_name(lengths(inverse.T) * math.sqrt(self.dispersion))
 
@@ -80,7 +82,10 @@ class Fit:
 
     @property
     def notes(self) -> list[str]:
-        return response.notes(self._design, self._family)
+        found = response.notes(self._design, self._family)
+        if self._solution.is_extreme:
+            found.append("Some fitted values are numerically 0 or 1; look for outlying rows.")
+        return found
 
     @property
     def history(self) -> pd.DataFrame:
@@ -118,11 +123,10 @@ class Fit:
         _check_choice("type", type, ("link", "response"))
         design = self._design
         with np.errstate(all="ignore"):
-            columns, eta = (
+            columns, offset = (
                 (design.columns, design.offset) if frame is None else apply_design(design, frame)
             )
-            for coefficient, column in zip(self.params.fillna(0), columns, strict=True):
-                eta = eta + coefficient * column
+            eta = linear_predictor(columns, self.params.fillna(0).to_numpy(), offset)
             values = eta if type == "link" else self._family.mean(eta)
         return pd.Series(values, design.rows if frame is None else frame.index, copy=True)
 
@@ -140,7 +144,7 @@ class Fit:
         ax.semilogy(gradient.where(gradient > 0, np.finfo(float).eps ** 2), marker="o")
         ax.xaxis.set_major_locator(ticker.MaxNLocator(integer=True, min_n_ticks=1))
         ax.set(xlabel="step", ylabel="length of the preconditioned gradient")
-        ax.set_title(self.formula, parse_math=False, wrap=True)
+        ax.set_title(textwrap.fill(self.formula, 60, max_lines=3), parse_math=False)
         return ax
 
     def as_dict(self, *, intervals: bool = False) -> dict[str, Any]:
@@ -174,6 +178,8 @@ def by_name(design: Design, kept: list[int], kept_values: Floats) -> pd.Series:
 
 
 def plain(series: pd.Series) -> dict[str, float | None]:
+    if repeated := list(series.index[series.index.duplicated()]):
+        raise InputError(f"Two coefficients are named {repeated[0]}; rename one of their columns.")
     return {str(name): float(x) if math.isfinite(x) else None for name, x in series.items()}
 
 

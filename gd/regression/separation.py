@@ -42,12 +42,11 @@ def refuse_separation(design: Design, model: Model, kept: list[int]) -> None:
     culprits = responsible(design.terms.terms)
     if culprits is None:
         return
+    # The simplest account: one term alone, main effects first; else a set with none to spare.
+    culprits = next(filter(None, (responsible([term]) for term in design.terms.terms)), culprits)
     for term in culprits[::-1]:
-        if (
-            term in culprits
-            and (fewer := responsible([t for t in culprits if t != term])) is not None
-        ):
-            culprits = fewer
+        fewer = responsible([other for other in culprits if other != term])
+        culprits = culprits if fewer is None else fewer
     raise SeparationError(
         f"There is no finite estimate, because of separation: {_cause(design, side, culprits)}"
     )

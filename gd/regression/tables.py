@@ -17,7 +17,7 @@ from gd.errors import InputError
 from gd.regression.columns import listing
 from gd.regression.grid import HEAD_ROWS, Grid, StoredNumber, to_frame
 
-MAX_BYTES = 500_000_000
+MAX_BYTES = 200_000_000
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _R_FILES = (".rds", ".rda", ".rdata")
 
@@ -90,7 +90,9 @@ def _read_workbook(content: bytes, sheet: str | None) -> Grid:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        }
     except CalamineError as error:
         raise InputError(f"it is not a workbook ({error}). Save it again as .xlsx.") from None
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]

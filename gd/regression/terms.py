@@ -42,12 +42,14 @@ def expand(formula: str, columns: Sequence[str]) -> Terms:
     offsets = [
         key for key, node in variables.items() if (node.kind, node.head) == ("call", "offset")
     ]
-    position = {key: index for index, key in enumerate([*variables])} | {response.text: -1}
+    position = {key: index for index, key in enumerate(variables)}
     terms = [
         tuple(sorted((factor.expr for factor in term.factors), key=position.__getitem__))
         for term in found
     ]
     terms = [term for term in terms if term != (response.text,) and set(term).isdisjoint(offsets)]
+    if any(response.text in term for term in terms):
+        raise InputError(f"{response.text} is the response; take it off the right-hand side.")
     return Terms(
         tree.text, response, variables, sorted(terms, key=len), offsets, expansion.intercept
     )
