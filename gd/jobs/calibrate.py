@@ -10,7 +10,6 @@ from gd.parity.variation import Source
 from gd.runners.r_session import RSession
 
 FLAG_REASONS = {"random": "it draws random numbers", "clock": "it reads today's date or the time"}
-LONG_LOOP = 100  # passes
 HUGE = 1e100  # squaring it overflows, and Python's ** raises where R's gives Inf
 
 
@@ -24,9 +23,16 @@ def obstacle(outcome: Outcome) -> str:
     return next((FLAG_REASONS[flag] for flag in outcome.flags if flag in FLAG_REASONS), "")
 
 
-def overflows(outcome: Outcome) -> bool:
-    numbers = outcome.value.numbers() if outcome.value else []
-    return outcome.passes >= LONG_LOOP and not all(abs(number) < HUGE for number in numbers)
+def is_fair(case: Case, examples: list[Case]) -> bool:
+    """Whether a made-up call is one that the lesson's author could have meant."""
+    outcome = case.expected
+    if outcome.value is None or obstacle(outcome):
+        return False
+    if case.long and not all(abs(number) < HUGE for number in outcome.value.numbers()):
+        return False
+    # Any other warning marks an accident, such as lengths that are recycled.
+    usual = {"", *(example.expected.message for example in examples)}
+    return outcome.message in usual or outcome.message.startswith("missing values")
 
 
 def calibrate(r: RSession, name: str, case: Case, source: Source) -> bool:
@@ -35,7 +41,7 @@ def calibrate(r: RSession, name: str, case: Case, source: Source) -> bool:
     sizes = [parameter.name for parameter in source.parameters if parameter.counts]
     nudges = [tolerance.nudged(case.args, random, sizes) for _ in range(tolerance.NUDGES)]
     spread = tolerance.spread(case, r.run(name, nudges, ["plain"]))
-    if spread > tolerance.JUMP * tolerance.scale(case) and case.expected.passes < LONG_LOOP:
+    if spread > tolerance.JUMP * tolerance.scale(case) and not case.long:
         # On a tie, the inputs are exact for everyone; what matters is the arithmetic before it.
         repeats = r.run(name, [case.args], ["jittered"] * tolerance.NUDGES)
         spread = tolerance.spread(case, repeats)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 import msgspec
 
-from gd.files import digest
 from gd.jobs.examine import Examiner, Sweep
 from gd.parity.align import show, simplified
 from gd.parity.compare import describe
@@ -27,13 +26,19 @@ PROBES = 3  # calls that look for a change to the caller's arrays, or at inputs 
 def assess(pool: Pool, suite: Suite, golden: Golden, submission: Submission) -> Assessment:
     names = [name for name in golden.functions if suite.spec.functions[name].graded]
     files, trouble = submission.read()
-    digests = golden.digests | {"candidate": digest(sorted(files.values()))}
-    assessment = Assessment(submission.name, [], SuiteRun(suite.name, suite.spec.title, digests, golden.r))
+    digests = golden.digests | {"candidate": submission.digest()}
+    assessment = Assessment(
+        submission.name,
+        [],
+        SuiteRun(suite.name, suite.spec.title, digests, golden.r, suite.bundled),
+    )
     if trouble or not files:
         why = Note("unreadable", {"message": trouble}) if trouble else Note("no-python-file")
         assessment.verdicts = [Verdict(n, "broken" if trouble else "missing", [why]) for n in names]
         return assessment
-    with Candidate(pool, Load({name: name for name in names}, files, submission.entries)) as candidate:
+    with Candidate(
+        pool, Load({name: name for name in names}, files, submission.entries)
+    ) as candidate:
         loaded = candidate.loaded
         for name in names:
             if name not in loaded.signatures:
@@ -45,7 +50,9 @@ def assess(pool: Pool, suite: Suite, golden: Golden, submission: Submission) -> 
             assessment.run.results[name] = [t.result(t.case.tolerance) for t in sweep.trials]
     if loaded.signatures:
         problems = loaded.problems[:PROBES]
-        assessment.notes = [Note("top-level", {"where": p.where, "message": p.message}) for p in problems]
+        assessment.notes = [
+            Note("top-level", {"where": p.where, "message": p.message}) for p in problems
+        ]
     return assessment
 
 
@@ -62,16 +69,23 @@ def _absent(name: str, loaded: Loaded) -> Verdict:
 def _judge(examiner: Examiner, sweep: Sweep) -> Verdict:
     failures = sweep.failures or list(_changes_to_arrays(examiner, sweep))
     total = len(examiner.function.graded())
-    verdict = Verdict(examiner.name, "faithful", passed=len(sweep.trials) - len(failures), cases=total)
+    verdict = Verdict(
+        examiner.name, "faithful", passed=len(sweep.trials) - len(failures), cases=total
+    )
     if any("delegates" in trial.obtained.flags for trial in sweep.trials):
         verdict.verdict, verdict.mistakes = "unfaithful", [Note("delegates")]
     elif sweep.broken:
         example = sweep.trials[0]
         why = Note("never-finishes" if example.obtained.kind == "timeout" else "fails-on-example")
-        verdict.verdict, verdict.mistakes = "broken", [*_signature_mistakes(examiner, failures), why]
+        verdict.verdict, verdict.mistakes = (
+            "broken",
+            [*_signature_mistakes(examiner, failures), why],
+        )
         verdict.witness = _witness(examiner, example, sweep.style)
     elif failures:
-        smallest = min(failures, key=lambda t: (t.obtained.value is None, t.case.size, t.case.cost))
+        smallest = min(
+            failures, key=lambda t: (not t.obtained.value, t.case.long, t.case.size, t.case.cost)
+        )
         verdict.verdict = "unfaithful"
         verdict.mistakes = list(_mistakes(examiner, sweep, failures)) or [Note("cause-unknown")]
         verdict.witness = _witness(examiner, smallest, sweep.style if sweep.failures else "arrays")
@@ -101,12 +115,20 @@ def _mistakes(examiner: Examiner, sweep: Sweep, failures: list[Trial]) -> Iterat
     trials = [trial for trial in sweep.trials if not unknown & trial.case.args.keys()]
     if trials and (defaults := _other_defaults(examiner, failures)):
         before = {trial.case.name: trial.obtained for trial in trials}
-        trials = examiner.sweep([trial.case for trial in trials], sweep.style, defaults).trials
+        affected = [trial.case for trial in trials if defaults.keys() - trial.case.args.keys()]
+        again = examiner.sweep(affected, sweep.style, defaults).trials if affected else []
+        trials = again + [trial for trial in trials if trial.case not in affected]
         for name, default in defaults.items():
             theirs = examiner.matches[name].parameter
-            moved = (t for t in trials if t.obtained != before[t.case.name] and name not in t.case.args)
+            moved = (
+                t for t in trials if t.obtained != before[t.case.name] and name not in t.case.args
+            )
             if theirs.default and any(moved):
-                details = {"name": theirs.name, "expected": show(default), "obtained": show(theirs.default)}
+                details = {
+                    "name": theirs.name,
+                    "expected": show(default),
+                    "obtained": show(theirs.default),
+                }
                 yield Note("wrong-default", details, f"wrong-default-{name}".replace("_", "-"))
     if any(trial.differs for trial in trials):
         yield from _explain(examiner, trials) or [Note("cause-unknown")]
@@ -117,13 +139,21 @@ def _explain(examiner: Examiner, trials: list[Trial]) -> list[Note]:
     if like and like[0].code != "behaves-like":
         return like
     given = {name for trial in trials if trial.differs for name in trial.case.args}
-    idle = [m.parameter.name for n, m in examiner.matches.items() if n in given and not m.parameter.used]
+    idle = [
+        m.parameter.name for n, m in examiner.matches.items() if n in given and not m.parameter.used
+    ]
     if not idle:
         common = symptoms(trials, examiner.reading)
         # A trap's hint teaches more than a changed operator does.
-        return common if common and common[0].code in ("level-order", "index-base") else like or common
+        return (
+            common if common and common[0].code in ("level-order", "index-base") else like or common
+        )
     details = {"names": ", ".join(idle), "globals": ", ".join(examiner.signature.global_data)}
-    vectors = {examiner.matches[p.name].parameter.name for p in examiner.function.parameters if p.vector and p.name in examiner.matches}
+    vectors = {
+        examiner.matches[p.name].parameter.name
+        for p in examiner.function.parameters
+        if p.vector and p.name in examiner.matches
+    }
     if details["globals"] and vectors & set(idle):
         return [Note("uses-global-data", details)]
     return [Note("ignores-parameter", details, f"ignores-{'-'.join(idle)}".replace("_", "-"))]
@@ -135,9 +165,9 @@ def _signature_mistakes(examiner: Examiner, failures: list[Trial]) -> Iterator[N
         given = [ours.name in trial.case.args for trial in failures]
         if match is None and any(given):
             yield Note("missing-parameter", {"name": ours.name})
-        elif match and match.parameter in examiner.signature.parameters:
-            if ours.optional and match.parameter.default is None and not all(given):
-                yield Note("no-default", {"name": match.parameter.name})
+        listed = match and match.parameter in examiner.signature.parameters
+        if match and listed and ours.optional and not (match.parameter.default or all(given)):
+            yield Note("no-default", {"name": match.parameter.name})
 
 
 def _other_defaults(examiner: Examiner, failures: list[Trial]) -> Args:
@@ -154,7 +184,9 @@ def _other_defaults(examiner: Examiner, failures: list[Trial]) -> Args:
 def _witness(examiner: Examiner, trial: Trial, style: str) -> Witness:
     call = examiner.request(trial.case.args, style, examiner.patience / 5)
     notes = [
-        Note(f"differs-{d.kind}", {"place": d.place, "expected": d.expected, "obtained": d.obtained})
+        Note(
+            f"differs-{d.kind}", {"place": d.place, "expected": d.expected, "obtained": d.obtained}
+        )
         for d in trial.comparison.differences[:PROBES]
         if d.place != "result" or d.kind in ("order", "labels")
     ]
@@ -181,9 +213,9 @@ def _assumptions(examiner: Examiner, sweep: Sweep) -> Iterator[Note]:
 
 
 def _where_r_stops(examiner: Examiner, style: str) -> Iterator[Note]:
-    refused = [case for case in examiner.function.cases if case.expected.kind == "error"]
-    shortest = {case.expected.message: case for case in sorted(refused, key=lambda c: -c.cost) if case.role == "noted"}
-    for case in shortest.values():
+    for case in examiner.function.cases:
+        if case.role != "noted" or case.expected.kind != "error":
+            continue
         trial = examiner.trial(case, style, quick=True)
         if trial.obtained.value:
             call = examiner.request(case.args, style, 0)

@@ -14,9 +14,8 @@ from gd.runners.candidate import Candidate
 from gd.runners.protocol import STYLES, Call
 
 PATIENCE = 10.0  # CPU seconds; only a time-out this long ever decides a verdict
-SLOWDOWN = 30  # a call this much slower than the function's others is put aside
+SLOWDOWN = 16  # a call this much slower than the function's others is put aside
 MOST_MISHAPS = 2  # time-outs and crashes, once the function is known to be wrong
-LONG_LOOP = 100  # passes
 
 
 @dataclass
@@ -51,16 +50,23 @@ class Examiner:
         # A result may be labelled as the parameter that it started from.
         own = {n: [*aliases.get(n, ()), match.parameter.name] for n, match in self.matches.items()}
         self.reading = Reading(frozenset(function.fields), {**aliases, **own})
+        required = [self.matches.get(p.name) for p in function.parameters if not p.optional]
+        # Such a function is wrong on nearly every case, and more of them would tell nothing.
+        self._ignores_data = bool(required) and not any(m and m.parameter.used for m in required)
         self._pace = (0, patience)  # the cost and seconds of the costliest call that agreed
 
     def request(self, args: Args, style: str, seconds: float) -> Call:
         names = {name: match.parameter.name for name, match in self.matches.items()}
         vectors = [names.get(p.name, p.name) for p in self.function.parameters if p.vector]
-        return Call(self.name, {names.get(n, n): v for n, v in args.items()}, seconds, style, vectors)
+        return Call(
+            self.name, {names.get(n, n): v for n, v in args.items()}, seconds, style, vectors
+        )
 
-    def trial(self, case: Case, style: str, *, quick: bool = False, extra: Args | None = None) -> Trial:
+    def trial(
+        self, case: Case, style: str, *, quick: bool = False, extra: Args | None = None
+    ) -> Trial:
         cost, seconds = self._pace
-        soon = 0.05 + SLOWDOWN * seconds * max(1, case.cost / (cost or 1))
+        soon = 0.03 + SLOWDOWN * seconds * max(1, case.cost / (cost or 1))
         limit = min(soon, self.patience) if quick else self.patience
         started = time.monotonic()
         obtained = self.candidate.call(self.request((extra or {}) | case.args, style, limit))
@@ -70,16 +76,22 @@ class Examiner:
         return trial
 
     def compare(self, case: Case, obtained: Outcome) -> Comparison:
-        if case.undefined and obtained.kind == "error" and not (obtained.flags or self.exact):
+        value = case.expected.value
+        no_answer = case.undefined or (value and value.has_na() and not self.function.minds_na)
+        if no_answer and obtained.kind == "error" and not (obtained.flags or self.exact):
             return Comparison(same_bits=False, assumed={("raises-where-undefined", "")})
-        return compare(case.expected, obtained, None if self.exact else case.tolerance, self.reading)
+        return compare(
+            case.expected, obtained, None if self.exact else case.tolerance, self.reading
+        )
 
     def best_sweep(self, cases: list[Case]) -> Sweep:
         """A function agrees with R if there is one style in which it agrees on every case."""
         best = self.sweep(cases, STYLES[0])
         for style in STYLES[1:]:
             if best.failures and self._may_help(style, best):
-                best = min(best, self.sweep(cases, style), key=lambda s: (s.broken, len(s.failures)))
+                best = min(
+                    best, self.sweep(cases, style), key=lambda s: (s.broken, len(s.failures))
+                )
         return best
 
     def _may_help(self, style: str, best: Sweep) -> bool:
@@ -89,7 +101,7 @@ class Examiner:
         if best.broken:
             return True
         # No container mends a function that is right on every short run and wrong on long ones.
-        if failure.case.expected.passes >= LONG_LOOP and failure.obtained.value:
+        if failure.case.long and failure.obtained.value:
             return False
         return not self.trial(failure.case, style).failed
 
@@ -101,6 +113,8 @@ class Examiner:
         mishaps: list[Trial] = []
         waiting = sorted(cases[1:], key=lambda case: case.cost)
         while waiting and len(mishaps) < MOST_MISHAPS * (1 if sweep.failures else 3):
+            if sweep.failures and self._ignores_data:
+                break
             trial = self.trial(waiting.pop(0), style, quick=True, extra=extra)
             if trial.obtained.kind != "timeout":
                 sweep.trials.append(trial)

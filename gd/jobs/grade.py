@@ -1,7 +1,7 @@
 """`check` for a whole class, on all cores."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Generator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
 
@@ -16,7 +16,7 @@ from gd.runners.submissions import Submission
 
 def assess_all(
     pool: Pool, suite: Suite, golden: Golden, submissions: list[Submission]
-) -> Iterator[Assessment]:
+) -> Generator[Assessment, None, None]:
     """As each is finished. Only a few are in hand at a time, so memory stays flat."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     lanes = (cores or 1) + 1  # one more, to fill the gaps while this process compares

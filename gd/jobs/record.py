@@ -1,6 +1,7 @@
 """Write a suite's golden from live R. Nothing else ever writes one."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -44,17 +45,19 @@ def record(suite: Suite, progress: Callable[[], None] = lambda: None) -> Recordi
     def record_one(name: str) -> None:
         nonlocal waiting
         rounds, waiting = -(-waiting // lanes), waiting - 1
-        r = idle.get()
+        r, steps = idle.get(), [progress] * STEPS
         try:
             r.load(suite.source, suite.data, suite.spec.source)
             recorder = _Recorder(r, suite, name)
-            progress()
-            functions[name] = recorder.function((deadline - monotonic()) / rounds, progress)
+            seconds = (deadline - monotonic()) / rounds
+            functions[name] = recorder.function(seconds, lambda: steps.pop()())
             cut_short.extend([name] * recorder.cut_short)
         except SetAside as reason:
             set_aside[name] = str(reason)
         finally:
             idle.put(r)
+        for step in steps:
+            step()
 
     # The sessions close first, so that an interrupt does not wait for the threads.
     with ThreadPoolExecutor(lanes) as threads, ExitStack() as stack:
@@ -121,29 +124,40 @@ class _Recorder:
         cases, mutants = self.cases, []
         if self.spec.graded:
             try:
-                made = self.r.prepare("mutants", name=self.name, sources=mistaken_sources(self.suite))
+                made = self.r.prepare(
+                    "mutants", name=self.name, sources=mistaken_sources(self.suite)
+                )
             except RError as error:
                 raise InputError(f"A mistake in suite.toml is not valid R: {error}") from None
             selection = Selection(self.r, self.name, self.source, cases, seconds)
             mutants = selection.run(from_plain(made, list[Mutant]), progress)
             written = {case.name for case in cases}
-            cases = cases + [c for c in selection.chosen if c.name not in written] + selection.errors
+            cases = (
+                cases
+                + [c for c in selection.chosen if c.name not in written]
+                + selection.refusals()
+            )
             self.cut_short = selection.cut_short
         function = Function(self.source.parameters, cases, mutants=mutants)
         function.fields = _fields(function, self.source)
+        examples = [case for case in self.cases if case.role == "graded"]
+        function.minds_na = self.source.minds_na or any(case.has_na for case in examples)
         return function
 
 
 def _fields(function: Function, source: Source) -> list[str]:
-    """Labels that the source spells out, or that every answer has."""
-    found = [set(_labels(c.expected.value)) for c in function.graded() if c.expected.value]
+    """Labels that the source spells out or every answer has, unless their order tells something."""
+    answers = [set(_labels(c.expected.value)) for c in function.graded() if c.expected.value]
+    found = [set().union(*rows) for rows in answers]
     spelled = set().union(*found) & {*source.labels, *source.strings}
-    return sorted(spelled | set.intersection(*found))
+    orders = Counter(map(frozenset, set().union(*answers)))
+    reordered = set().union(*(labels for labels, count in orders.items() if count > 1))
+    return sorted((spelled | set.intersection(*found)) - reordered)
 
 
-def _labels(value: Value) -> Iterator[str]:
+def _labels(value: Value) -> Iterator[tuple[str, ...]]:
     for side in (value.names, *(value.dimnames or ())):
-        yield from filter(None, side or ())
+        yield tuple(filter(None, side or ()))
     for item in value.items:
         if isinstance(item, Value):
             yield from _labels(item)
@@ -160,6 +174,7 @@ def _changes(old: Golden, new: Golden) -> Iterator[str]:
         for case in same:
             was = before[case.name]
             if (was.expected.value, was.expected.path) != (case.expected.value, case.expected.path):
-                yield f"{name}, {case.name}: {describe_outcome(was.expected)} is now {describe_outcome(case.expected)}"
+                then, now = describe_outcome(was.expected), describe_outcome(case.expected)
+                yield f"{name}, {case.name}: {then} is now {now}"
         if len(same) != len(before) or len(same) != len(after):
             yield f"{name}: {len(after) - len(same)} cases added, {len(before) - len(same)} removed"

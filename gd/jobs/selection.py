@@ -1,11 +1,12 @@
 """Pick, from a pool of varied calls, the cases that tell a function from its mutants."""
 
+import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import combinations, islice, zip_longest
 
-from gd.jobs.calibrate import calibrate, obstacle, overflows
+from gd.jobs.calibrate import calibrate, is_fair, obstacle
 from gd.parity.golden import Args, Case, Mutant
 from gd.parity.mutation import answers_alike
 from gd.parity.outcome import Outcome
@@ -29,7 +30,7 @@ class Selection:
     ) -> None:
         self.r, self.name, self.source = r, name, source
         self.chosen = [case for case in written if case.role == "graded"]
-        self.errors: list[Case] = []  # a few inputs that R refuses
+        self._refused: list[Case] = []
         self.pool: list[Case] = []
         self.answers: dict[tuple[str, str], Outcome] = {}  # by case and variant
         self.cut_short = False
@@ -52,6 +53,13 @@ class Selection:
             step()  # type: ignore[no-untyped-call]
             progress()
         return self._merged(mutants)
+
+    def refusals(self) -> list[Case]:
+        """The smallest input for each of R's first few error messages."""
+        smallest: dict[str, Case] = {}
+        for case in sorted(self._refused, key=lambda case: case.cost):
+            smallest.setdefault(re.sub(r"\d+", "", case.expected.message), case)
+        return list(smallest.values())[:3]
 
     def _in_time(self, until: float) -> bool:
         late = time.monotonic() > self._start + until * self._seconds
@@ -78,11 +86,10 @@ class Selection:
         started = time.monotonic()
         (outcome,) = self.r.run(self.name, [args], seconds=min(5, max(1, self._seconds / 50)))
         case = Case(f"{theme} {len(self._seen)}", args, outcome)
-        if outcome.kind == "error" and len(self.errors) < 3 and not outcome.flags:
+        if outcome.kind == "error" and not outcome.flags and not case.long:
             case.role, case.reason = "noted", obstacle(outcome)
-            self.errors.append(case)
-        # A warning marks input that the author did not mean, such as lengths that are recycled.
-        if obstacle(outcome) or outcome.message or overflows(outcome):
+            self._refused.append(case)
+        if not is_fair(case, self.chosen):
             return False
         self._slowest = max(self._slowest, time.monotonic() - started)
         self.pool.append(case)

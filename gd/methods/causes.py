@@ -10,7 +10,7 @@ USE_FIT = 'gd.fit("y ~ x", frame) finds the estimate with no learning rate to tu
 def hessian(x: Numbers) -> Numbers:
     """Of the sum of squares, by (intercept, slope)."""
     x = np.asarray(x, dtype=float)
-    return 2 * np.array([[len(x), x.sum()], [x.sum(), x @ x]])
+    return np.array([[2 * len(x), 2 * x.sum()], [2 * x.sum(), 2 * (x @ x)]])
 
 
 def largest_stable_rate(x: Numbers, both: bool) -> float:

@@ -20,7 +20,7 @@ def numbers(name: str, data: object) -> Numbers:
     if getattr(getattr(data, "dtype", None), "name", "") == "category":
         raise InputError(f"`{name}` holds categories; convert it with .astype(float).")
     if array.dtype == np.float64 or array.dtype == np.int64:
-        return np.ma.filled(data.astype(float), np.nan) if np.ma.isMA(data) else array  # type: ignore[attr-defined]
+        return np.ma.filled(data.astype(float), np.nan) if np.ma.isMA(data) else array
     if array.dtype.kind in "biuf":
         return np.ma.filled(np.ma.asarray(data).astype(float), np.nan)
     return np.array([_number(name, item) for item in array.flat]).reshape(array.shape)
@@ -50,7 +50,9 @@ def paired(x: ArrayLike, y: ArrayLike) -> tuple[Numbers, Numbers]:
     if len(xs) == len(ys):
         return xs, ys
     if len(xs) != 1 and len(ys) != 1:
-        raise InputError(f"`x` has {len(xs)} values and `y` has {len(ys)}; give one of each per row.")
+        raise InputError(
+            f"`x` has {len(xs)} values and `y` has {len(ys)}; give one of each per row."
+        )
     size = len(ys) if len(xs) == 1 else len(xs)
     return np.broadcast_to(xs, size), np.broadcast_to(ys, size)
 

@@ -97,7 +97,7 @@ class Alignment:
                 name = expected.labels[index] if expected.labels else None
                 step = json.dumps(name, ensure_ascii=False) if name else index
                 self._pair(child, obtained.children[at], f"{place}[{step}]")
-        ours, theirs = (b.source and b.source.levels or () for b in (expected, obtained))
+        ours, theirs = ((b.source and b.source.levels) or () for b in (expected, obtained))
         if [n for n in ours if n in theirs] != [n for n in theirs if n in ours]:
             self._differ("order", f"{place}.categories", ours, theirs)
 
@@ -139,14 +139,16 @@ class Alignment:
         return places
 
     def _has_parts(self, branch: Branch) -> bool:
-        if branch.source and branch.source.type == "frame":
-            return True
+        if branch.source and (branch.source.type == "frame" or branch.source.flavour == "table"):
+            return branch.source.type == "frame"
         return bool(branch.labels) and self.reading.fields.issuperset(branch.labels or ())
 
     def _reshaped(self, expected: Branch, obtained: Branch) -> Branch:
         """The obtained table or mapping, turned to face the same way as R's."""
         ours, theirs = expected.source or Value("list"), obtained.source or Value("list")
-        shared = any(self.reading.find(n, obtained.labels or ()) is not None for n in ours.names or ())
+        shared = any(
+            self.reading.find(n, obtained.labels or ()) is not None for n in ours.names or ()
+        )
         if theirs.type == "frame" and ours.type != "frame" and not shared:
             keyed = theirs.flavour == "indexed" or (ours.names is not None and len(theirs) == 2)
             columns = [column.items for column in theirs.items]
@@ -165,7 +167,11 @@ class Alignment:
         if obtained.labels and len(by_column) == len(expected.children) - 1:
             keys_column = Branch(None, [n and Key(n) for n in obtained.labels])
             return Branch(rows[0].labels and ("", *rows[0].labels), [keys_column, *by_column])
-        return obtained if obtained.labels or _is_tuple(obtained) else Branch(rows[0].labels, by_column)
+        return (
+            obtained
+            if obtained.labels or _is_tuple(obtained)
+            else Branch(rows[0].labels, by_column)
+        )
 
     def _differ(self, kind: str, place: str, expected: Any, obtained: Any) -> None:
         self.differences.append(Difference(kind, place, show(expected), show(obtained)))

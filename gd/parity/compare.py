@@ -66,7 +66,9 @@ def _compare_leaf(leaf: Leaf, tolerance: float | None, result: Comparison) -> No
     else:
         gap = abs(ours - theirs)
         result.same_bits = False
-        result.gap, result.ulps = max(result.gap, gap), max(result.ulps, ulps(ours, theirs))
+        result.gap = max(result.gap, gap)
+        if abs(ours) > (tolerance or 0):  # a zero made of rounding noise has no last place
+            result.ulps = max(result.ulps, ulps(ours, theirs))
         slack = math.inf if isinstance(ours, float) else WHOLE_NUMBER_SLACK
         agree = tolerance is not None and gap <= min(tolerance, slack)
     if not agree:

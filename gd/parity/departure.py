@@ -1,21 +1,26 @@
 """Find the pass, and the line, at which a translation leaves R's path."""
 
+import math
 from collections.abc import Mapping
 from itertools import groupby
 
 from gd.parity.golden import Case
 from gd.parity.results import Note
+from gd.parity.tolerance import JUMP
 from gd.parity.values import Value
 
 
 def departure(case: Case, watched: Value, names: Mapping[str, str]) -> Note | None:
     """`watched` has each Python variable's values and lines; `names` maps R's names to Python's."""
-    variables = {name: [part.items for part in seen.items] for name, seen in watched.fields().items()}
+    variables = {
+        name: [part.items for part in seen.items] for name, seen in watched.fields().items()
+    }
     found: list[tuple[int, Note]] = []
     for name, path in _paths(case).items():
         steps = [next(group) for _, group in groupby(enumerate(path), key=lambda step: step[1])]
         ours = [number for _, number in steps]
-        shared = {v: _shared(ours, seen[0], case.tolerance) for v, seen in variables.items()}
+        slack = min(case.tolerance, JUMP * (max(ours) - min(ours)))
+        shared = {v: _shared(ours, seen[0], slack) for v, seen in variables.items()}
         moving = [v for v in variables if shared[v] and len(variables[v][0]) > 1]
         longest = [v for v in moving if shared[v] == max(map(shared.__getitem__, moving))]
         twin = names.get(name, name)
@@ -26,11 +31,20 @@ def departure(case: Case, watched: Value, names: Mapping[str, str]) -> Note | No
         (theirs, lines), at = variables[twin], shared[twin]
         details = {"variable": twin, "line": lines[min(at, len(lines) - 1)]}
         if at < min(len(ours), len(theirs)):
-            details |= {"pass": str(steps[at][0]), "expected": repr(ours[at]), "obtained": repr(theirs[at])}
+            details |= {
+                "pass": str(steps[at][0]),
+                "expected": repr(ours[at]),
+                "obtained": repr(theirs[at]),
+            }
             found.append((steps[at][0], Note("leaves-path", details)))
         elif len(ours) != len(theirs):
             details |= {"pass": str(steps[at - 1][0]), "updates": str(steps[-1][0])}
-            found.append((steps[at - 1][0] + 1, Note("goes-on" if at == len(ours) else "stops-early", details)))
+            found.append(
+                (
+                    steps[at - 1][0] + 1,
+                    Note("goes-on" if at == len(ours) else "stops-early", details),
+                )
+            )
     return min(found, key=lambda item: item[0])[1] if found else None
 
 
@@ -42,9 +56,16 @@ def _paths(case: Case) -> dict[str, list[float]]:
     last = result.fields() if result.type == "list" else {}
     if len(path) == 1 and result.type == "double" and len(result) == 1:
         last = dict.fromkeys(path.fields(), result)
-    return {n: [*column.items, *last[n].numbers()[:1]] for n, column in path.fields().items() if n in last}
+    return {
+        n: [*column.items, *last[n].numbers()[:1]]
+        for n, column in path.fields().items()
+        if n in last
+    }
 
 
-def _shared(ours: list[float], theirs: tuple[float, ...], tolerance: float) -> int:
+def _shared(ours: list[float], theirs: tuple[float, ...], slack: float) -> int:
     pairs = enumerate(zip(ours, theirs, strict=False))
-    return next((i for i, (a, b) in pairs if not abs(a - b) <= tolerance), min(len(ours), len(theirs)))
+    return next(
+        (i for i, (a, b) in pairs if not abs(a - b) <= slack + 64 * math.ulp(a)),
+        min(len(ours), len(theirs)),
+    )

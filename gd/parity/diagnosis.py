@@ -22,9 +22,11 @@ MOST_DECIMALS = 12
 def behaves_like(trials: list[Trial], mutants: list[Mutant], reading: Reading) -> list[Note]:
     """The mutant that answers as the function does on every case, perhaps seen through a lens."""
     for lens, agrees in _lenses(trials, reading):
-        if lens and _evidence(Mutant("R"), trials, agrees):
+        if lens and _evidence(Mutant("R"), trials, agrees, True):
             return lens
-        scored = [(score, m) for m in mutants if (score := _evidence(m, trials, agrees))]
+        scored = [
+            (score, m) for m in mutants if (score := _evidence(m, trials, agrees, bool(lens)))
+        ]
         most = max((score for score, _ in scored), default=0)
         best = [mutant for score, mutant in scored if score == most]
         hints = {mutant.hint for mutant in best if mutant.hint}
@@ -36,7 +38,7 @@ def behaves_like(trials: list[Trial], mutants: list[Mutant], reading: Reading) -
     return []
 
 
-def _evidence(mutant: Mutant, trials: list[Trial], agrees: Agrees) -> int:
+def _evidence(mutant: Mutant, trials: list[Trial], agrees: Agrees, lensed: bool) -> int:
     """How many failures the mutant accounts for; 0 if it is contradicted, or the case is thin."""
     confirmed = endless = compared = 0
     for case, obtained, comparison in trials:
@@ -49,7 +51,7 @@ def _evidence(mutant: Mutant, trials: list[Trial], agrees: Agrees) -> int:
             continue  # Python raises where R gives NaN or Inf
         elif obtained.value is not None and agrees(case, answer, obtained):
             compared += 1
-            confirmed += bool(comparison.differences)
+            confirmed += bool(comparison.differences) and (case.name in mutant.answers or lensed)
         elif _is_tame(answer.value) or answer.value.has_na():
             return 0
     failures = sum(trial.differs and trial.obtained.kind != "timeout" for trial in trials)
@@ -65,7 +67,7 @@ def _lenses(trials: list[Trial], reading: Reading) -> Iterator[tuple[list[Note],
     """Ways to read the results: as they are, with two parts swapped, or as rounded."""
 
     def slack(case: Case, answer: Outcome) -> float:
-        return case.tolerance if answer is case.expected else JUMP * scale(case, answer)
+        return JUMP * scale(case, answer)
 
     def plain(case: Case, answer: Outcome, obtained: Outcome) -> bool:
         return not compare(answer, obtained, slack(case, answer), reading).differences
@@ -110,7 +112,9 @@ def _is_numeric(leaf: Leaf) -> bool:
 def _numeric_leaves(trials: list[Trial], reading: Reading) -> Iterator[Leaf]:
     for case, obtained, _ in trials:
         if case.expected.value and obtained.value:
-            yield from filter(_is_numeric, Alignment(case.expected.value, obtained.value, reading).leaves)
+            yield from filter(
+                _is_numeric, Alignment(case.expected.value, obtained.value, reading).leaves
+            )
 
 
 def symptoms(trials: list[Trial], reading: Reading) -> list[Note]:
@@ -120,7 +124,8 @@ def symptoms(trials: list[Trial], reading: Reading) -> list[Note]:
     wrong = [leaf for leaf in _numeric_leaves(failures, reading) if leaf.expected != leaf.obtained]
     only_values = all(first.kind == "value" for first in firsts) and bool(wrong)
     if all(first.kind == "order" for first in firsts):
-        return [Note("level-order")]
+        by_code_point = all(_is_sorted(first.obtained) for first in firsts)
+        return [Note("level-order" if by_code_point else "other-order")]
     if all(trial.case.has_na for trial in failures) and not all(t.case.has_na for t in trials):
         dropped = all(first.kind in ("labels", "length") for first in firsts)
         return [Note("dropped-group" if dropped else "missing-values")]
@@ -135,6 +140,11 @@ def symptoms(trials: list[Trial], reading: Reading) -> list[Note]:
     if all(trial.obtained.value and trial.obtained.value.type == "null" for trial in failures):
         return [Note("returns-nothing")]
     return []
+
+
+def _is_sorted(shown: str) -> bool:
+    labels = re.findall(r"'([^']*)'", shown)
+    return labels == sorted(labels)
 
 
 def _is_single_precision(leaf: Leaf) -> bool:

@@ -14,6 +14,7 @@ from gd.parity.suite import Suite
 from gd.parity.values import Value
 
 FORMAT = 1
+LONG_LOOP = 100  # passes
 Args = dict[str, Value]
 
 
@@ -35,6 +36,10 @@ class Case(Data):
     def cost(self) -> int:
         """Stands in for run time, so that orders and choices are the same on any machine."""
         return (self.expected.passes + 1) * (self.size + 20)
+
+    @property
+    def long(self) -> bool:
+        return self.expected.passes >= LONG_LOOP
 
     @property
     def has_na(self) -> bool:
@@ -66,12 +71,14 @@ class Parameter(Data):
     default: Value | None = None  # where it is a constant
     vector: bool = False  # stays a sequence in Python even at length one
     counts: bool = False  # used as an index or a size, so it stays a positive whole number
+    indexes: bool = False  # and as a position, so it stays within the vectors
 
 
 class Function(Data):
     parameters: list[Parameter]
     cases: list[Case]
     fields: list[str] = []  # result labels that name a part, and are not data
+    minds_na: bool = False  # the lesson deals with missing values, so a translation must too
     mutants: list[Mutant] = []
 
     def graded(self) -> list[Case]:

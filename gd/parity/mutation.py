@@ -2,21 +2,15 @@
 
 from collections.abc import Iterator
 from itertools import combinations
-from typing import NamedTuple
 
 from gd.errors import InputError
 from gd.parity.align import Reading
 from gd.parity.compare import compare
-from gd.parity.golden import Case, Function
+from gd.parity.golden import Case, Function, Golden
 from gd.parity.outcome import Outcome
+from gd.parity.results import Strength
 from gd.parity.suite import Suite
 from gd.parity.tolerance import JUMP, scale
-
-
-class Strength(NamedTuple):
-    exposed: int
-    survivors: list[str]
-    equivalent: list[str]
 
 
 def mistaken_sources(suite: Suite) -> dict[str, str]:
@@ -28,7 +22,9 @@ def mistaken_sources(suite: Suite) -> dict[str, str]:
         source = suite.source
         for old, new in (edit for name in names for edit in mistakes[name].edits):
             if old not in suite.source:
-                raise InputError(f"A mistake in suite.toml edits {old!r}; the R source has no such text.")
+                raise InputError(
+                    f"A mistake in suite.toml edits {old!r}; the R source has no such text."
+                )
             if old not in source:  # the other mistake took it
                 break
             source = source.replace(old, new)
@@ -46,12 +42,16 @@ def answers_alike(case: Case, one: Outcome, other: Outcome) -> bool:
     return not compare(one, other, JUMP * scale(case, one), Reading()).differences
 
 
-def strength(function: Function, equivalent: dict[str, str]) -> Strength:
+def strengths(suite: Suite, golden: Golden) -> list[Strength]:
     """A mutant is exposed when it fails a graded case, as a translation would."""
-    hidden = list(_unexposed(function))
-    total = sum(1 + len(mutant.alike) for mutant in function.mutants)
-    survivors = [name for name in hidden if name not in equivalent]
-    return Strength(total - len(hidden), survivors, [n for n in hidden if n in equivalent])
+    found = []
+    for name, function in golden.functions.items():
+        hidden, excused = list(_unexposed(function)), suite.spec.functions[name].equivalent
+        if total := sum(1 + len(mutant.alike) for mutant in function.mutants):
+            survivors = [mutant for mutant in hidden if mutant not in excused]
+            equivalent = [mutant for mutant in hidden if mutant in excused]
+            found.append(Strength(name, total - len(hidden), survivors, equivalent))
+    return found
 
 
 def _unexposed(function: Function) -> Iterator[str]:

@@ -8,7 +8,9 @@ from gd.parity.values import Value
 
 
 def python_call(name: str, args: Mapping[str, Value], style: str, vectors: Collection[str]) -> str:
-    listed = ", ".join(f"{key}={_code(value, style, key in vectors)}" for key, value in args.items())
+    listed = ", ".join(
+        f"{key}={_code(value, style, key in vectors)}" for key, value in args.items()
+    )
     return f"{name}({listed})"
 
 
@@ -23,7 +25,11 @@ def _code(value: Value, style: str, vector: bool = False) -> str:
         return _mapping(value, [_code(item, style) for item in value.items])
     items = [_item(item, value.type, style) for item in value.items]
     if len(items) == 1 and not (vector or value.names or value.dim):
-        return f"pd.Timestamp({items[0]})" if (value.type, style) == ("date", "series") else items[0].removesuffix(".0")
+        return (
+            f"pd.Timestamp({items[0]})"
+            if (value.type, style) == ("date", "series")
+            else items[0].removesuffix(".0")
+        )
     if value.dim:
         items = [f"[{', '.join(items[row :: value.dim[0]])}]" for row in range(value.dim[0])]
     text = _mapping(value, items)
@@ -33,7 +39,11 @@ def _code(value: Value, style: str, vector: bool = False) -> str:
     if style == "series" and value.type == "factor":
         return f"pd.Series({text}, dtype=pd.CategoricalDtype({list(value.levels or ())}))"
     if style == "series":
-        return f'pd.Series({text}, dtype="datetime64[s]")' if value.type == "date" else f"pd.Series({text})"
+        return (
+            f'pd.Series({text}, dtype="datetime64[s]")'
+            if value.type == "date"
+            else f"pd.Series({text})"
+        )
     return text
 
 

@@ -1,5 +1,6 @@
 """What `check` and `verify` conclude, as data for the reports."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from gd.parity.codec import Data
@@ -54,6 +55,16 @@ class Check(Data):
     cases: int = 0
     ulps: int | None = None  # the widest gap
     detail: str = ""
+    live: bool = False  # needs R, so it is no part of a record's claim
+
+
+class Strength(Data):
+    """How many of a function's mutants its cases expose."""
+
+    function: str
+    exposed: int
+    survivors: list[str]
+    equivalent: list[str]
 
 
 class SuiteRun(Data):
@@ -63,6 +74,7 @@ class SuiteRun(Data):
     title: str
     digests: dict[str, str]  # of the R source, the data, the cases and the candidate
     recorded_with: RPlatform
+    bundled: bool
     results: dict[str, list[CaseResult]] = {}
 
 
@@ -82,8 +94,24 @@ class Assessment(Data):
 class Verification(Data):
     checks: list[Check]
     runs: list[SuiteRun] = []
+    strengths: list[Strength] = []
     live_r: RPlatform | None = None
 
     @property
     def agrees(self) -> bool:
         return all(check.status != "different" for check in self.checks)
+
+
+class Reproduction(Data):
+    digest: str
+    moved: list[str]
+    circumstances: list[str]  # what else differs from the record's
+
+
+def bounded(subject: str, against: str, gaps: Iterable[tuple[float, float]], bound: str) -> Check:
+    """A row for (gap, bound) pairs; it shows the pair nearest to failing."""
+    pairs = list(gaps)
+    failing = [(gap, most) for gap, most in pairs if not gap <= most]
+    gap, most = failing[0] if failing else max(pairs, key=lambda pair: pair[0] / (pair[1] or 1))
+    detail = f"gap {gap:.2g} {'>' if failing else '<='} {most:.2g} ({bound})"
+    return Check(subject, against, "different" if failing else "agrees", len(pairs), detail=detail)

@@ -73,6 +73,12 @@ class Suite:
     def data(self) -> dict[str, str]:
         return {Path(name).name: read_text(self.folder / name) for name in self.spec.data}
 
+    def with_module(self, module: str | None) -> "Suite":
+        if not module:
+            return self
+        module = str(Path(module).resolve()) if module.endswith(".py") else module
+        return Suite(self.folder, msgspec.structs.replace(self.spec, module=module))
+
     def aliases(self, function: str) -> dict[str, list[str]]:
         return self.spec.aliases | self.spec.functions[function].aliases
 
@@ -92,12 +98,12 @@ def bundled_names() -> list[str]:
     return sorted(names, key=lambda name: name != DEFAULT)
 
 
-def find_suite(name: str | Path) -> Suite:
+def find_suite(name: str | Path, *, bundled: bool = False) -> Suite:
     """A folder with a suite.toml, that file itself, or a bundled suite's name."""
     path = Path(name)
     places = [path / "suite.toml", path] if path.suffix == ".toml" else [path / "suite.toml"]
     if str(name) in bundled_names():
-        places.append(BUNDLED / "data" / name / "suite.toml")
+        places.insert(0 if bundled else 1, BUNDLED / "data" / name / "suite.toml")
     file = next((place for place in places if place.is_file()), None)
     if file is None:
         raise InputError(
@@ -105,6 +111,10 @@ def find_suite(name: str | Path) -> Suite:
             f"zipped), or one of: {', '.join(bundled_names())}."
         )
     return Suite(file.parent.resolve(), _read_spec(file))
+
+
+def chosen_suites(name: str | None) -> list[Suite]:
+    return [find_suite(name)] if name else [find_suite(n, bundled=True) for n in bundled_names()]
 
 
 def _read_spec(file: Path) -> Spec:

@@ -26,6 +26,16 @@ class Trial(NamedTuple):
     def failed(self) -> bool:
         return self.differs or bool(self.changed)
 
+    @property
+    def complaint(self) -> str:
+        """The most important thing wrong."""
+        if not self.differs:
+            return f"it changes its argument {', '.join(self.changed)}"
+        first = self.comparison.differences[0]
+        return f"{first.place}: expected {first.expected}, obtained {first.obtained}"
+
     def result(self, tolerance: float | None) -> CaseResult:
         case = self.case
-        return CaseResult(case.name, case.args, case.expected, self.obtained, not self.failed, tolerance)
+        return CaseResult(
+            case.name, case.args, case.expected, self.obtained, not self.failed, tolerance
+        )

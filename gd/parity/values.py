@@ -28,7 +28,8 @@ NA_REAL: float = struct.unpack("<d", struct.pack("<Q", 0x7FF80000000007A2))[0]  
 class Value:
     """A vector, matrix (by column), list or data frame (a list of columns).
 
-    `flavour` tells apart containers that hold the same: "tibble", "ordered", "tuple", or, for
+    `flavour` tells apart containers that hold the same: "tibble", "ordered", "table",
+    "tuple", or, for
     a frame whose first column labels the rows, "row names" (R) and "indexed" (pandas).
     """
 

@@ -20,6 +20,19 @@ THEMES = (
 # Dictionary order and Python's order disagree on these.
 WORDS = ("acordo", "Óbito", "Tutela", "ética", "Multa", "zona", "Ação", "dano")
 ROUNDERS = {"round", "signif", "floor", "ceiling", "trunc"}
+NA_WORDS = {
+    "is.na",
+    "anyNA",
+    "na.rm",
+    "na.omit",
+    "complete.cases",
+    "useNA",
+    "addNA",
+    "exclude",
+    "coalesce",
+    "drop_na",
+    "replace_na",
+}
 DATE_FORMATS = {r"\d{4}-\d\d-\d\d": "%Y-%m-%d", r"\d\d/\d\d/\d{4}": "%d/%m/%Y"}
 MONEY = re.compile(r"\d{1,3}(?:\.\d{3})*,\d\d(?!\d)")
 WORDY = re.compile(r"[^\W\d]+(?:[ -][^\W\d]+)*")
@@ -34,6 +47,10 @@ class Source:
     numbers: list[float] = field(default_factory=list)
     strings: list[str] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
+
+    @property
+    def minds_na(self) -> bool:
+        return bool(NA_WORDS & {*self.calls, *self.labels})
 
 
 def vary(examples: Sequence[Args], source: Source, seed: str) -> Iterator[tuple[str, Args]]:
@@ -75,7 +92,8 @@ class _Call:
     def _argument(self, parameter: Parameter) -> Value | None:
         given = self.example.get(parameter.name)
         seen = [args[parameter.name] for args in self.examples if parameter.name in args]
-        if parameter.optional and self.random.random() < 0.45:
+        must_fit = parameter.indexes and self._overshoots(given, parameter.default)
+        if parameter.optional and not must_fit and self.random.random() < 0.45:
             return given if self.random.random() < 0.6 else None
         like = given or (self.random.choice(seen) if seen else parameter.default)
         if like is None or not like.items:
@@ -89,6 +107,9 @@ class _Call:
         if self.theme == "na" and "is.na" in self.source.calls and self.random.random() < 0.3:
             return like.replace([None]) if not parameter.optional else given
         return like.replace([self._scalar(like, parameter)])
+
+    def _overshoots(self, *values: Value | None) -> bool:
+        return any(n > self.shortest for value in values if value for n in value.numbers())
 
     def _value(self, like: Value, *, resize: bool = True) -> Value:
         if like.type == "frame":
@@ -113,6 +134,7 @@ class _Call:
             # R quietly recycles a length that divides another, which no one means to translate.
             size = self.random.choice((3, 4, 5, 7) if self.theme == "unequal" else LENGTHS)
             size = self.random.choice((1, size)) if self.theme == "halves" else size
+            size += 2 * (self.theme == "na")  # so that two values are known
             self.rows[length] = self.random.choices(range(length), k=size)
             self.shortest = min(self.shortest, size)
         return self.rows[length]
@@ -125,7 +147,7 @@ class _Call:
         if self.theme == "ties":
             items = self.random.choices(items[:2], k=len(items))
         if self.theme == "na" and self.random.random() < 0.7:
-            for _ in range(1 + len(items) // 5):
+            for _ in range((len(items) > 2) + len(items) // 5):
                 items[self.random.randrange(len(items))] = None
         return items
 
@@ -137,7 +159,9 @@ class _Call:
             case "factor":
                 return self.random.choice(like.levels or known)
             case "date":
-                return self._date(date.fromisoformat(model), date.fromisoformat(known[0])).isoformat()
+                return self._date(
+                    date.fromisoformat(model), date.fromisoformat(known[0])
+                ).isoformat()
             case "character":
                 return self._text(model)
         if set(known) == {0, 1} or not isfinite(model):
@@ -162,7 +186,9 @@ class _Call:
             case "tiny":
                 return float(f"{like / (max(high, -low) or 1):.2g}")
             case "halves":
-                places = random.choice([0, 1, 2, *(n for n in self.source.numbers if n in (1, 2, 3, 4))])
+                places = random.choice(
+                    [0, 1, 2, *(n for n in self.source.numbers if n in (1, 2, 3, 4))]
+                )
                 return float(f"{random.randrange(random.choice((10, 300)))}5e-{int(places) + 1}")
             case "edges" if self.source.numbers:
                 return random.choice(self.source.numbers) + random.choice((0, 0, 0, 1, -1))
@@ -179,12 +205,15 @@ class _Call:
         if parameter.counts:
             if model < 0 or model % 1:
                 return model
-            fits = model <= min((len(v) for v in self._vectors() if len(v) > 1), default=0)
+            lengths = (len(vector) for vector in self._vectors() if len(vector) > 1)
+            fits = parameter.indexes and model <= min(lengths, default=0)
             most = min(int(model) + 3, self.shortest) if fits else 2 * int(model) + 3
             return type(model)(random.randint(min(int(model), 1), max(most, 1)))
         if self.theme in ("halves", "edges") and not parameter.optional:
             return self._item(like, [model, 2])
-        factor = random.choice((0, -1, 0.1, 0.1, 0.5, 1, 1.5, 2, 3, 10, 10, 100, 1e4 if model < 0.01 else 5))
+        factor = random.choice(
+            (0, -1, 0.1, 0.1, 0.5, 1, 1.5, 2, 3, 10, 10, 100, 1e4 if model < 0.01 else 5)
+        )
         number = float(f"{model * factor:.3g}") if model else random.choice((1, -2, 0.5, 10))
         return type(model)(round(number) if model and model % 1 == 0 else number + 0.0)
 
@@ -192,12 +221,18 @@ class _Call:
         return (vector for value in self.example.values() for vector in value.vectors())
 
     def _date(self, model: date, first: date) -> date:
-        if self.theme == "edges":  # gaps of just the sizes that the source names, from a month's end
+        if (
+            self.theme == "edges"
+        ):  # gaps of just the sizes that the source names, from a month's end
             gaps = [0, 1, *(n for n in self.source.numbers if abs(n) < 5000)]
             start = self.random.choice((date(2024, 2, 29), date(2023, 12, 31), first, first, first))
             return start + timedelta(int(self.random.choice(gaps)))
         reach = 10 if self.theme in ("small", "tiny") else 400
-        return model + timedelta(self.random.randint(-reach, reach)) if 3 < model.year < 9997 else model
+        return (
+            model + timedelta(self.random.randint(-reach, reach))
+            if 3 < model.year < 9997
+            else model
+        )
 
     def _text(self, model: str) -> str:
         for pattern, spelling in DATE_FORMATS.items():

@@ -23,7 +23,9 @@ HEAVY_MODULES = {
 
 
 def heavy_modules(text: str) -> list[str]:
-    wanted = (m for name, m in HEAVY_MODULES.items() if re.search(rf"(import|from) +({name})", text))
+    wanted = (
+        m for name, m in HEAVY_MODULES.items() if re.search(rf"(import|from) +({name})", text)
+    )
     return [module for modules in wanted for module in modules]
 
 
@@ -65,7 +67,10 @@ class Candidate:
             problem = Problem(where, "it ended Python, or never finished")
             if request.cautious or request.module:
                 return Loaded(problems=[msgspec.structs.replace(problem, defines=["*"])])
-            self._mishaps, self._request = [problem], msgspec.structs.replace(request, cautious=True)
+            self._mishaps, self._request = (
+                [problem],
+                msgspec.structs.replace(request, cautious=True),
+            )
             return self._load()
         loaded.problems += self._mishaps
         return loaded

@@ -96,7 +96,7 @@ class Confinement:
 
 
 def _around(root: Path, secrets: list[Path]) -> Iterator[Path]:
-    """All of `root` but the secrets in it. Landlock can only allow, so their siblings are listed."""
+    """All of `root` but the secrets in it. Landlock only allows, so it lists their siblings."""
     if not any(secret.is_relative_to(root) for secret in secrets):
         yield root
     elif root not in secrets:

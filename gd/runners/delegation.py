@@ -47,6 +47,8 @@ class Watch:
         sys.addaudithook(self._audit)
 
     def _audit(self, event: str, args: tuple[Any, ...]) -> None:
-        if event in ("subprocess.Popen", "os.system", "os.exec") and R_PROGRAM.search(str(args[:2])):
+        if event in ("subprocess.Popen", "os.system", "os.exec") and R_PROGRAM.search(
+            str(args[:2])
+        ):
             self.used = True
             raise PermissionError("a translation cannot run R")

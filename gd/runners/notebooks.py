@@ -7,9 +7,13 @@ import textwrap
 from collections.abc import Iterator
 
 PYTHON_CELLS = ("time", "timeit", "capture", "prun", "writefile", "file", "python")
-DEFINED = re.compile(r"^[ \t]*(?:def[ \t]+(\w+)|(\w+)[ \t]*(?:=|<-)[ \t]*(?:lambda|function))", re.M)
+DEFINED = re.compile(
+    r"^[ \t]*(?:def[ \t]+(\w+)|(\w+)[ \t]*(?:=|<-)[ \t]*(?:lambda|function))", re.M
+)
 TIMED = re.compile(r"^([ \t]*)%time[ \t]+", re.M)
-MAGIC = re.compile(r"^([ \t]*)(?:(?:\w+[ \t]*=[ \t]*)?[%!]+[A-Za-z].*|\?*[\w.]+\?+|pip3? install .*)$", re.M)
+MAGIC = re.compile(
+    r"^([ \t]*)(?:(?:\w+[ \t]*=[ \t]*)?[%!]+[A-Za-z].*|\?*[\w.]+\?+|pip3? install .*)$", re.M
+)
 
 
 def cells(name: str, text: str) -> Iterator[tuple[str, str]]:

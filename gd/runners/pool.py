@@ -113,11 +113,12 @@ class Pool:
             raise Stopped("The worker server stopped; run `gd-parity doctor`.") from None
 
     def _spawn(self, module: str, *args: str, **options: Any) -> "subprocess.Popen[bytes]":
+        options.setdefault("stdout", subprocess.DEVNULL)
         return subprocess.Popen(
             [*child_command(module), *args],
             env=self._environment,
             start_new_session=True,
-            **{"stdout": subprocess.DEVNULL} | options,
+            **options,
         )
 
 
@@ -127,4 +128,6 @@ def _environment(strangers: bool) -> dict[str, str]:
         return dict(os.environ) | fixed
     fonts = platformdirs.user_cache_path("gd-parity") / "matplotlib"  # slow to list afresh
     kept = {name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ}
-    return kept | fixed | {"OMP_NUM_THREADS": "1", "TZ": "UTC", "MPLCONFIGDIR": str(fonts)}
+    # Arrow's own allocator, which pandas uses if it can, reserves all of a worker's memory limit.
+    fixed |= {"ARROW_DEFAULT_MEMORY_POOL": "system", "OMP_NUM_THREADS": "1", "TZ": "UTC"}
+    return kept | fixed | {"MPLCONFIGDIR": str(fonts)}

@@ -4,7 +4,6 @@ from gd.parity.codec import Data
 from gd.parity.signature import Signature
 from gd.parity.values import Value
 
-
 # How vectors arrive: lists with NaN for a missing number, arrays, Series, lists with None (and
 # tables as dicts of them), or lists with dates as ISO text.
 STYLES = ("lists", "arrays", "series", "plain", "text")

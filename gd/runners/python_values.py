@@ -84,7 +84,8 @@ def _matrix(value: Value, style: str) -> Any:
         return [_list(value, style)[row :: value.dim[0]] for row in range(value.dim[0])]
     array = _array(value).reshape(value.dim, order="F")
     if style == "series" and value.dimnames:
-        return pd.DataFrame(array, *(side and list(side) for side in value.dimnames))
+        rows, columns = (list(side) if side else None for side in value.dimnames)
+        return pd.DataFrame(array, rows, columns)
     return array
 
 
@@ -185,9 +186,9 @@ def _from_column(data: Any, depth: int, names: Any = None) -> Value:
             return Value("factor", items, names=names, levels=levels, flavour=flavour)
     kinds = {"f": "double", "i": "integer", "u": "integer", "b": "logical", "M": "date"}
     kind = kinds.get(data.dtype.kind, "character")
-    if kind == "double" and isinstance(data.dtype, np.dtype):
-        data = data.tolist()
-    elif isinstance(data.dtype, pd.StringDtype):
+    if kind == "double" and data.ndim == 1 and len(data) <= MOST_ITEMS and not pd.isna(data).any():
+        return Value(kind, np.asarray(data, float).tolist(), names=names)
+    if isinstance(data.dtype, pd.StringDtype):
         data = data.to_numpy(object, na_value=None)
     return _from_items(data, depth, names, kind)
 

@@ -12,6 +12,7 @@ from typing import Any
 from gd.parity.values import NA_REAL, Value
 from gd.runners.channel import die_with_parent, serve
 
+PACKAGES = ("methods", "stats", "graphics", "grDevices", "datasets")
 SCRIPTS = ("values", "session", "instruments", "describe", "traps", "mutants", "lesson")
 
 
@@ -21,7 +22,7 @@ class Bridge:
 
         r.initr()
         self.r = r
-        r.evalr('for (p in c("methods", "stats", "graphics", "grDevices", "datasets")) attachNamespace(p)')
+        r.evalr(f"for (package in c{PACKAGES}) attachNamespace(package)")
         scope = r.baseenv["new.env"](parent=r.evalr("parent.env(globalenv())"))
         for script in SCRIPTS:
             file = str(Path(__file__).parent / "R" / f"{script}.R")

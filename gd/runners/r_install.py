@@ -1,6 +1,5 @@
 """Find an R that rpy2 can drive, or install a private one from conda-forge."""
 
-import asyncio
 import os
 import re
 import shutil
@@ -35,11 +34,11 @@ def _is_ours(folder: Path) -> bool:
 
 
 def candidates() -> list[Path]:
-    """Every R home in sight, in order of preference: R_HOME, the private R, the one on PATH."""
-    homes = [Path(os.environ["R_HOME"])] if os.environ.get("R_HOME") else []
+    """Every R home in sight, in order of preference: the private R, R_HOME, the one on PATH."""
     folder = private_folder()
-    if (folder / RECEIPT).exists() and _is_ours(folder):
-        homes.append(folder / "lib" / "R")
+    homes = [folder / "lib" / "R"] if (folder / RECEIPT).exists() and _is_ours(folder) else []
+    if os.environ.get("R_HOME"):
+        homes.append(Path(os.environ["R_HOME"]))
     if program := shutil.which("R"):
         answer = subprocess.run([program, "RHOME"], capture_output=True, text=True)
         homes += map(Path, answer.stdout.splitlines()[-1:])
@@ -80,11 +79,15 @@ def has_packages(home: Path, packages: Iterable[str]) -> bool:
 
 def install_r(packages: Iterable[str] = ()) -> Path:
     """Install or complete the private R; downloads are cached, so a second try resumes."""
+    import asyncio
+
     import rattler
 
     folder = private_folder()
     if " " in str(folder):
-        raise InputError(f"R cannot start from {folder}: set GD_PARITY_R_DIR to a path without spaces.")
+        raise InputError(
+            f"R cannot start from {folder}: set GD_PARITY_R_DIR to a path without spaces."
+        )
     receipt, unfinished = folder / RECEIPT, folder / f"{RECEIPT}.unfinished"
     folder.mkdir(parents=True, exist_ok=True, mode=0o755)
     marks = [mark for mark in (receipt, unfinished) if mark.exists()]
@@ -115,4 +118,6 @@ def install_rpy2() -> None:
     """In ABI mode rpy2 needs neither R nor a compiler at install time."""
     environment = os.environ | {"RPY2_CFFI_MODE": "ABI"}
     if subprocess.call([sys.executable, "-m", "pip", "install", "-q", *RPY2], env=environment):
-        raise InputError(f"rpy2 could not be installed. With RPY2_CFFI_MODE=ABI, install {RPY2[0]}.")
+        raise InputError(
+            f"rpy2 could not be installed. With RPY2_CFFI_MODE=ABI, install {RPY2[0]}."
+        )

@@ -5,6 +5,7 @@ import re
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
@@ -114,7 +115,7 @@ class RSession:
         variants: Sequence[str] = ("traced",),
         seconds: float = CALL_SECONDS,
     ) -> list[Outcome]:
-        """Each variant of a function on each case. Running out of time or ending R is an outcome."""
+        """Each variant of a function on each case. A time-out or the end of R is an outcome."""
         if not cases or not variants:
             return []
         wait = min(len(cases) * len(variants) * (3 * seconds + 1) + 5, 600)
@@ -127,6 +128,14 @@ class RSession:
             if len(cases) == len(variants) == 1:
                 return [Outcome("error", message=str(error), flags=("crashed",))]
         return [self.run(function, [c], [v], seconds)[0] for v in variants for c in cases]
+
+
+def open_r(stack: ExitStack, mode: str) -> tuple[RSession | None, str]:
+    """Live R under `--r MODE`, or why there is none."""
+    reason = "--r never" if mode == "never" else why_no_r()
+    if reason and mode == "require":
+        raise InputError(f"Live R is required, but {reason}.")
+    return (None, reason) if reason else (stack.enter_context(RSession()), "")
 
 
 def _with_mend(problem: str) -> str:

@@ -14,7 +14,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO
 
 from gd.errors import InputError
-from gd.files import decode
+from gd.files import decode, digest
 from gd.parity.align import simplified
 from gd.runners.notebooks import cells, defined_names
 
@@ -42,6 +42,10 @@ class Submission:
         except UNREADABLE as error:
             return {}, str(error)
 
+    def digest(self) -> str:
+        """Of the text alone, so that a file can be renamed or saved in another encoding."""
+        return digest(sorted(self.read()[0].values()))
+
     def code(self) -> str:
         with suppress(ValueError):
             return "\n".join(s for n, text in self.read()[0].items() for _, s in cells(n, text))
@@ -55,8 +59,8 @@ def single(file: Path) -> Submission:
         raise InputError(f"There is no file {file}; {hint}.")
     if file.suffix.lower() not in CODE:
         raise InputError(f"{file} is not a .py or .ipynb file; for a zip, use `gd-parity grade`.")
-    neighbours = {path.name: partial(path.open, "rb") for path in (*file.parent.glob("*.py"), file)}
-    return _with_helpers(file.name, [file.name], dict(neighbours))
+    neighbours = {path.name: _opener(path) for path in (*file.parent.glob("*.py"), file)}
+    return _with_helpers(file.name, [file.name], neighbours)
 
 
 def gather(place: Path, functions: Collection[str]) -> tuple[list[Submission], list[str]]:
@@ -64,10 +68,14 @@ def gather(place: Path, functions: Collection[str]) -> tuple[list[Submission], l
     if not place.exists():
         raise InputError(f"There is no folder or zip {place}; check the path.")
     if place.is_file() and not zipfile.is_zipfile(place):
-        raise InputError(f"{place} is not a folder or a whole zip; for one file, use `gd-parity check`.")
+        raise InputError(
+            f"{place} is not a folder or a whole zip; for one file, use `gd-parity check`."
+        )
     finder = _Finder()
     try:
-        files = dict(finder.in_folder(place) if place.is_dir() else finder.in_zip(place, PurePosixPath(), 1))
+        files = dict(
+            finder.in_folder(place) if place.is_dir() else finder.in_zip(place, PurePosixPath(), 1)
+        )
     except (zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
         raise InputError(f"{place} is damaged ({error}); download it again.") from None
     folders: dict[PurePosixPath, dict[str, Opener]] = defaultdict(dict)
@@ -77,7 +85,11 @@ def gather(place: Path, functions: Collection[str]) -> tuple[list[Submission], l
     if not folders:
         raise InputError(f"{place} holds no .py or .ipynb file.")
     root = PurePosixPath(os.path.commonpath(list(files)) if len(files) > 1 else "")
-    found = [s for folder, code in folders.items() for s in _in(folder, code, functions, folder in (root, PurePosixPath()))]
+    found = [
+        s
+        for folder, code in folders.items()
+        for s in _in(folder, code, functions, folder in (root, PurePosixPath()))
+    ]
     # A student's folder with no code in it still gets its row.
     owners = {_top(path, root) for path in files if path.parent != root}
     empty = owners - {_top(folder / "_", root) for folder in folders}
@@ -119,6 +131,10 @@ def _with_helpers(name: str, entries: list[str], near: dict[str, Opener]) -> Sub
         submission.files |= {helper: near[helper] for helper in sorted(helpers)}
 
 
+def _opener(file: Path) -> Opener:
+    return lambda: file.open("rb")
+
+
 def _bytes(opener: Opener) -> bytes:
     with opener() as stream:
         content = stream.read(MOST_FILE_BYTES + 1)
@@ -137,12 +153,16 @@ class _Finder:
 
     def in_folder(self, place: Path) -> Iterator[tuple[PurePosixPath, Opener]]:
         for folder, inner, names in os.walk(place):
-            inner[:] = [name for name in inner if not _is_clutter(name) and not _is_output(Path(folder, name))]
+            inner[:] = [
+                name
+                for name in inner
+                if not _is_clutter(name) and not _is_output(Path(folder, name))
+            ]
             for file in (Path(folder, name) for name in names if not _is_clutter(name)):
                 # A link could lead to any of the grader's files.
                 if file.is_file() and file.resolve().is_relative_to(place.resolve()):
                     path = PurePosixPath(file.relative_to(place).as_posix())
-                    yield from self._found(path, partial(file.open, "rb"), 0)
+                    yield from self._found(path, _opener(file), 0)
 
     def in_zip(
         self, file: Path | IO[bytes], prefix: PurePosixPath, depth: int

@@ -16,7 +16,7 @@ MOST_CHANGES = 2100
 
 
 def watch(call: Callable[[], object]) -> Value:
-    """For each variable of the called function, the values that it took and the lines that set them."""
+    """For each of the called function's variables, its values and the lines that set them."""
     changes: dict[str, list[tuple[float, str]]] = {}
     where = ""
 
@@ -40,7 +40,10 @@ def watch(call: Callable[[], object]) -> Value:
     finally:
         sys.settrace(None)
     tables = (
-        Value("list", [Value("double", [n for n, _ in seen]), Value("character", [w for _, w in seen])])
+        Value(
+            "list",
+            [Value("double", [n for n, _ in seen]), Value("character", [w for _, w in seen])],
+        )
         for seen in changes.values()
     )
     return Value("list", tables, names=changes)

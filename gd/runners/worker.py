@@ -111,7 +111,9 @@ class Worker:
 def _bound(function: Function, args: dict[str, Any]) -> Callable[[], Any]:
     code = getattr(function, "__code__", None)
     unnamed = [n for n in code.co_varnames[: code.co_posonlyargcount] if n in args] if code else []
-    return partial(function, *map(args.get, unnamed), **{n: args[n] for n in args if n not in unnamed})
+    return partial(
+        function, *map(args.get, unnamed), **{n: args[n] for n in args if n not in unnamed}
+    )
 
 
 def _find(functions: dict[str, Any], name: str) -> Function | None:
@@ -138,7 +140,11 @@ def _is_students(function: Function) -> bool:
 
 def _source_digest(functions: list[Function]) -> str:
     """Of the files that define the functions, and of the packages that hold them."""
-    files = {Path(f.__code__.co_filename) for f in map(inspect.unwrap, functions) if hasattr(f, "__code__")}
+    files = {
+        Path(f.__code__.co_filename)
+        for f in map(inspect.unwrap, functions)
+        if hasattr(f, "__code__")
+    }
     for file in list(files):
         if file.with_name("__init__.py").exists():
             files.update(file.parent.glob("*.py"))
@@ -153,15 +159,21 @@ def _signature(function: Function) -> Signature:
     plain = inspect.unwrap(function)
     read, data = {p.name for p in listed}, []
     if inspect.isfunction(plain) and not {"locals", "vars"} & set(plain.__code__.co_names):
-        loads = (i.argval for i in dis.get_instructions(plain) if "LOAD" in i.opname and "FAST" in i.opname)
+        loads = (
+            i.argval
+            for i in dis.get_instructions(plain)
+            if "LOAD" in i.opname and "FAST" in i.opname
+        )
         read = {n for names in loads for n in (names if isinstance(names, tuple) else [names])}
         read.update(plain.__code__.co_cellvars)
-        kinds = list | tuple | dict | np.ndarray | pd.Series | pd.DataFrame
+        kinds = list, tuple, dict, np.ndarray, pd.Series, pd.DataFrame
         codes = [plain.__code__, *filter(inspect.iscode, plain.__code__.co_consts)]
         data = [n for c in codes for n in c.co_names if isinstance(plain.__globals__.get(n), kinds)]
     return Signature(
         [
-            PythonParameter(p.name, None if p.default is p.empty else from_python(p.default), p.name in read)
+            PythonParameter(
+                p.name, None if p.default is p.empty else from_python(p.default), p.name in read
+            )
             for p in listed
             if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
         ],

@@ -11,8 +11,9 @@ reachable_calls <- function(name, seen = character()) {
 names_used <- function(name) unique(unlist(lapply(reachable_calls(name), all.names)))
 
 SIZES_ALL <- c(":", "seq_len", "numeric", "integer", "character", "logical", "vector", "choose", "factorial")
-SIZES_AFTER_FIRST <- c("[", "[[", "head", "tail", "rep", "rep_len", "round", "signif", "substr", "substring",
-                       "matrix", "diff", "lag", "lead", "strrep", "formatC", "format", "slice_head", "str_sub")
+INDEXERS <- c("[", "[[", "diff", "lag", "lead", "embed")
+SIZES_AFTER_FIRST <- c(INDEXERS, "head", "tail", "rep", "rep_len", "round", "signif", "substr", "substring",
+                       "matrix", "strrep", "formatC", "format", "slice_head", "str_sub")
 ARITHMETIC_ON_SIZES <- c("(", "+", "-", "*", "/", "%/%", "min", "max", "c", "floor", "ceiling", "as.integer")
 
 size_names <- function(expr) {
@@ -20,10 +21,11 @@ size_names <- function(expr) {
   if (head_of(expr) %in% ARITHMETIC_ON_SIZES) unlist(lapply(as.list(expr)[-1], size_names))
 }
 
-# Names that end up as an index, a length or a number of digits.
-counting_names <- function(name) {
+# Names that end up as an index, a length or a number of digits in the calls that `among` names.
+counting_names <- function(name, among = NULL) {
   calls <- reachable_calls(name)
   found <- unlist(lapply(calls, function(call) {
+    if (length(among) && !head_of(call) %in% among) return(NULL)
     args <- as.list(call)[-1]
     sizes <- if (head_of(call) %in% SIZES_ALL) args else if (head_of(call) %in% SIZES_AFTER_FIRST) args[-1]
     lapply(c(sizes, args[intersect(names(args), c("length.out", "digits", "n"))]), size_names)
@@ -38,12 +40,14 @@ job_describe <- function(name) {
   defaults <- formals(reference(name))
   defaults <- defaults[names(defaults) != "..."]
   counting <- counting_names(name)
+  indexing <- counting_names(name, among = c(INDEXERS, ":", "seq_len"))
   parameters <- lapply(names(defaults), function(parameter) {
     optional <- !identical(defaults[[parameter]], quote(expr = ))
     free <- optional && !length(intersect(all.names(defaults[[parameter]]), c(names(defaults), "Sys.Date", "Sys.time")))
     default <- if (free) tryCatch(list(eval(defaults[[parameter]], state$env)), error = function(e) NULL)
     list(
       name = parameter, optional = optional, counts = parameter %in% counting,
+      indexes = parameter %in% indexing,
       default = if (length(default) && is_portable(default)) encode(default[[1]])
     )
   })

@@ -16,6 +16,7 @@ backticked <- function(name) deparse(as.name(name), backtick = TRUE)
 
 # A copy of the function that notes the arguments of its first few calls.
 recording <- function(name, f, lesson) {
+  force(name)
   note <- function() {
     frame <- parent.frame()
     direct <- lesson$depth == 0  # the lesson's own calls come before those between its functions

@@ -12,10 +12,9 @@ DROPPED <- c("-", "!", "abs", "sqrt", "exp", "log", "log1p", "round", "signif", 
              "sort", "rev", "unique", "cumsum", "na.omit", "tolower", "toupper", "trimws", "t", "pmin", "pmax")
 SILENT <- c("stop", "stopifnot", "warning", "message", "cat", "print")  # no part of the result
 
-code <- function(expr) {
-  text <- gsub("\\s+", " ", paste(deparse(expr, width.cutoff = 500), collapse = " "))
-  if (nchar(text) > 70) paste0(substr(text, 1, 67), "...") else text
-}
+LONG_CODE <- 70  # past this, an edit is described without the code around it
+
+code <- function(expr) gsub("\\s+", " ", paste(deparse(expr, width.cutoff = 500), collapse = " "))
 
 other_constants <- function(x) {
   if (length(x) != 1 || !(is.logical(x) || is.numeric(x)) || !is.finite(x)) return(list())
@@ -26,7 +25,10 @@ other_constants <- function(x) {
 edits_in <- function(expr, path = integer()) {
   head <- head_of(expr)
   if (!is.call(expr) || head %in% SILENT) return(list())
-  edit <- function(kind, new) list(path = path, new = new, kind = kind, change = c(code(expr), code(new)))
+  edit <- function(kind, new) {
+    change <- c(code(expr), code(new))
+    list(path = path, new = new, kind = kind, change = if (max(nchar(change)) > LONG_CODE) kind else change)
+  }
   with_part <- function(i, part) `[[<-`(expr, i, part)
   swaps <- if (nzchar(head) && (length(expr) > 2 || head != "-")) SWAPS[[head]]
   own <- lapply(swaps, function(other) edit(c(head, other), with_part(1, as.name(other))))
@@ -34,7 +36,8 @@ edits_in <- function(expr, path = integer()) {
     own <- c(own, list(edit(c(paste0(head, "(...)"), "..."), expr[[2]])))
   }
   for (i in seq_along(expr)[-1]) {
-    if (identical(expr[[i]], quote(expr = ))) next
+    is_template <- head == "vapply" && i == 4
+    if (identical(expr[[i]], quote(expr = )) || is_template) next
     for (other in other_constants(expr[[i]])) {
       constant <- edit(c(code(expr[[i]]), code(other)), with_part(i, other))
       own <- c(own, list(`[<-`(constant, c("path", "new"), list(c(path, i), other))))

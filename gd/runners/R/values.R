@@ -50,6 +50,9 @@ type_of <- function(x) {
   if (typeof(x) == "list" || (plain && all(oldClass(x) %in% PLAIN_CLASSES))) typeof(x) else "other"
 }
 
+# Counts or summaries by group, as from table() and tapply().
+is_table <- function(x) length(dim(x)) == 1 || (is.table(x) && !is.null(dim(x)))
+
 iso_dates <- function(x) {
   day <- as.POSIXlt(x)
   replace(sprintf("%04d-%02d-%02d", day$year + 1900L, day$mon + 1L, day$mday), is.na(x), NA)
@@ -58,7 +61,7 @@ iso_dates <- function(x) {
 encode <- function(x, depth = 0) {
   type <- if (depth > 20) "other" else type_of(x)
   if (type == "other") return(json(list(other = json_strings(class(x)[1]))))
-  flavour <- if (inherits(x, "tbl_df")) "tibble" else if (is.ordered(x)) "ordered"
+  flavour <- if (inherits(x, "tbl_df")) "tibble" else if (is.ordered(x)) "ordered" else if (is_table(x)) "table"
   if (type == "frame") {
     rows <- attr(x, "row.names")
     x <- c(if (is.character(rows)) list(rows), lapply(x, unname))

@@ -1,0 +1,3 @@
+from gd.cli import main
+
+main(prog_name="gd-parity")

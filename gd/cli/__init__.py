@@ -1,0 +1,69 @@
+"""The `gd-parity` command. Each subcommand imports what it needs only when it runs."""
+
+import io
+import os
+import signal
+import sys
+from typing import Any, NoReturn
+
+import click
+
+import gd
+from gd.cli import checking, fit, machine, records, suites, verifying
+from gd.errors import InputError
+
+
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that clean-up runs
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except KeyboardInterrupt:
+            _fail("Interrupted.", 130)
+        except InputError as error:
+            _fail(f"Error: {error}")
+        except OSError as error:
+            place = error.filename2 or error.filename or "a file"
+            _fail(
+                f"Error: cannot use {place}: {error.strerror or error}. "
+                "Check the path and its permissions."
+            )
+        except Exception as error:  # a crash must not exit 1, which means "differs"
+            if os.environ.get("GD_PARITY_DEBUG"):
+                raise
+            _fail(
+                f"Error: a fault in gd-parity ({error!r}). Set GD_PARITY_DEBUG=1 for the details."
+            )
+
+
+def _fail(message: str, status: int = 2) -> NoReturn:
+    click.echo(message, err=True)
+    sys.exit(status)
+
+
+@click.group(cls=_Group, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(gd.__version__, prog_name="gd-parity")
+def main() -> None:
+    """Check Python translations of R code against R's own answers.
+
+    Exit status: 0 agrees, 1 differs, 2 could not check.
+    """
+
+
+for _command in (
+    verifying.verify,
+    checking.check,
+    checking.grade,
+    suites.init,
+    suites.record,
+    records.reproduce,
+    records.cite,
+    fit.fit,
+    machine.setup_r,
+    machine.doctor,
+):
+    main.add_command(_command)

@@ -1,0 +1,72 @@
+"""The citable record: a claim that is the same everywhere, and the circumstances that are not."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from gd.errors import InputError
+from gd.files import digest
+from gd.parity.codec import Data, from_plain, read_versioned, to_plain
+from gd.parity.golden import Function, RPlatform
+from gd.parity.outcome import Outcome
+from gd.parity.results import Check, Strength
+
+FORMAT = 1
+
+
+class SuiteClaim(Data):
+    bundled: str  # the suite's name; empty for a user's, whose folder may be renamed
+    digests: dict[str, str]
+    recorded_with: RPlatform
+    functions: dict[str, Function]  # the inputs, and R's exact answers
+
+
+class FitClaim(Data):
+    formula: str
+    family: str
+    options: dict[str, str]  # for reading the file
+    data: str  # the file's digest
+    nobs: int
+    coefficients: list[tuple[str, str]]  # to 8 digits
+
+
+class Claim(Data):
+    kind: Literal["verify", "check", "fit"]
+    outcomes: dict[str, str]  # of each check or verdict
+    suites: list[SuiteClaim] = []
+    fit: FitClaim | None = None
+
+
+class Record(Data):
+    format: int
+    digest: str
+    subject: str
+    created: datetime
+    version: str
+    commit: str
+    environment: dict[str, str]
+    claim: Claim
+    checks: list[Check] = []
+    strengths: list[Strength] = []
+    results: dict[str, dict[str, Outcome]] = {}  # as obtained, by function and case
+    fit: dict[str, Any] | None = None
+
+
+def sealed(record: Record) -> dict[str, Any]:
+    """The seal covers the circumstances too, so that no edit goes unnoticed."""
+    data: dict[str, Any] = to_plain(record)
+    return data | {"seal": digest(data)}
+
+
+def read_record(path: Path) -> Record:
+    path = path / "record.json" if path.is_dir() else path
+    mend = "Get the original record.json from its author."
+    data = read_versioned(path, FORMAT, mend)
+    if data.pop("seal", None) != digest(data) or data.get("digest") != digest(data.get("claim")):
+        raise InputError(f"{path} was edited or damaged: it does not match its digest. {mend}")
+    try:
+        return from_plain(data, Record)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{path} is not a record ({error}). {mend}") from None
