@@ -148,7 +148,7 @@ def _text(column: pd.Series, name: str) -> Vector:
     text = Vector(_with_na(codes), "text", tuple(unicodedata.normalize("NFC", s) for s in distinct))
     cells = [tidy(level) for level in text.levels]
     marks = numerals.decimal_marks(cells)
-    is_code = all(cell.isdigit() or cell in numerals.MISSING for cell in cells)
+    is_code = all((cell.isascii() and cell.isdigit()) or cell in numerals.MISSING for cell in cells)
     is_unclear = len(marks) == 2 and numerals.first_with_mark(cells)
     if marks and not is_code and not is_unclear:
         return Vector(text.lookup(numerals.to_numbers(cells, marks[0])))

@@ -30,6 +30,10 @@ class Family:
     def is_linear(self) -> bool:
         return self.code == kernels.GAUSSIAN
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Pickled by name, so that a fit can be saved; lambdas cannot be."""
+        return family_named, (self.name,)
+
 
 FAMILIES = {
     "gaussian": Family(

@@ -16,6 +16,7 @@ HEAD_ROWS = 200
 
 _LOGICALS = dict.fromkeys(("TRUE", "True", "true", "T", "VERDADEIRO"), True)
 _LOGICALS |= dict.fromkeys(("FALSE", "False", "false", "F", "FALSO"), False)
+_YEAR = re.compile(r"(19|20)\d\d")  # the one kind of number that often names a column
 _TOTAL = re.compile(r"(sub)?(total|totais|soma)( geral)?:?", re.IGNORECASE)
 
 
@@ -42,7 +43,6 @@ def to_frame(grid: Grid, decimal: str | None) -> pd.DataFrame:
     if all(numerals.looks_numeric(name) for name in header if name):
         raise InputError(f"row {top} should name the columns, but has numbers. Add a header.")
     _refuse_overlong_rows(body, len(header))
-    _refuse_totals(body)
 
     names, columns = [], []
     # R pads a short row, too.
@@ -52,7 +52,12 @@ def to_frame(grid: Grid, decimal: str | None) -> pd.DataFrame:
             columns.append(cells)
     typed = _type_columns(columns, grid, decimal)
     frame = pd.DataFrame(dict(enumerate(typed)), copy=False)
-    return frame.set_axis(names, axis=1).set_axis(pd.Index(list(body), name="row"))
+    frame = frame.set_axis(names, axis=1).set_axis(pd.Index(list(body), name="row"))
+    for number in list(body)[-3:]:  # notes may follow the totals
+        # They would pass for one more case, and a very influential one.
+        if _is_labelled_total(body, number) or _adds_up(frame.loc[:number]):
+            raise InputError(f"row {number} looks like a row of totals; delete it.")
+    return frame
 
 
 def _header_row(filled: dict[int, list[str]]) -> int:
@@ -62,8 +67,9 @@ def _header_row(filled: dict[int, list[str]]) -> int:
     usual = max(statistics.multimode(counts))
     first = next(index for index, count in enumerate(counts) if count >= usual)
     # If that row is already data, the header above it has a column without a name.
-    is_data = any(numerals.looks_numeric(tidy(cell)) for cell in filled[numbers[first]])
-    return numbers[first - (first > 0 and is_data and counts[first - 1] > max(usual / 2, 1))]
+    cells = [cell for cell in map(tidy, filled[numbers[first]]) if not _YEAR.fullmatch(cell)]
+    is_data = any(map(numerals.looks_numeric, cells))
+    return numbers[first - (first > 0 and is_data and counts[first - 1] > 1)]
 
 
 def _refuse_overlong_rows(body: dict[int, list[str]], width: int) -> None:
@@ -75,27 +81,35 @@ def _refuse_overlong_rows(body: dict[int, list[str]], width: int) -> None:
             )
 
 
-def _refuse_totals(body: dict[int, list[str]]) -> None:
-    """A row of totals would pass for one more case, and a very influential one."""
-    for number in list(body)[-3:]:  # notes may follow it
-        column, label = next((c, cell) for c, cell in enumerate(body[number]) if cell.strip())
-        if _TOTAL.fullmatch(label.strip()):
-            repeats = sum(row[column : column + 1] == [label] for row in body.values())
-            if repeats == 1:
-                raise InputError(f'row {number} ("{label}") looks like a row of totals; delete it.')
+def _is_labelled_total(body: dict[int, list[str]], number: int) -> bool:
+    column, label = next((c, cell) for c, cell in enumerate(body[number]) if cell.strip())
+    is_total = _TOTAL.fullmatch(label.strip()) is not None
+    return is_total and sum(row[column : column + 1] == [label] for row in body.values()) == 1
+
+
+def _adds_up(frame: pd.DataFrame) -> bool:
+    """Whether the last row's numbers are the sums of those above, too often for chance."""
+    numbers = frame.select_dtypes("float").to_numpy()
+    filled = np.isfinite(numbers[-1]) & (np.count_nonzero(np.nan_to_num(numbers), axis=0) > 5)
+    last, above = numbers[-1, filled], np.nansum(numbers[:-1, filled], axis=0)
+    return len(last) > 1 and np.allclose(last, above, rtol=1e-9, atol=0)
 
 
 def _type_columns(
     columns: list[tuple[str, ...]], grid: Grid, decimal: str | None
 ) -> list[pd.Series]:
-    tidied = [[cell if type(cell) is StoredNumber else tidy(cell) for cell in c] for c in columns]
+    # A workbook's cells come tidy. Tidying a column as one string is several times faster.
+    tidied = [
+        list(c if grid.is_typed else map(str.strip, tidy("\0".join(c)).split("\0")))
+        for c in columns
+    ]
     written = [[cell for cell in cells if type(cell) is str] for cells in tidied]
     marks = [numerals.decimal_marks(cells) for cells in written]
     # Money has a decimal comma even in files whose other numbers have points.
     shown = {
         mark
         for mark, cells in zip(marks, written, strict=True)
-        if len(mark) == 1 and not any("R$" in cell for cell in cells)
+        if len(mark) == 1 and "R$" not in "".join(cells)
     }
     typed = []
     for cells, text, mark in zip(tidied, written, marks, strict=True):

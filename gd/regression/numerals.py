@@ -13,10 +13,10 @@ def _numeral(decimal: str, thousands: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:[{thousands} ]\d{{3}})+(?:[{decimal}]\d*)?"
     plain = rf"(?:\d+(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][+-]?\d+)?"
     amount = rf"(?:{plain}|{grouped})"
-    sign = "[-+\u2212]"
+    sign, missing = "[-+\u2212]", "|".join(MISSING)
     return re.compile(
         rf"{sign}?{amount}|{sign}? ?R\$ ?{amount}|R\$ ?{sign} ?{amount}"
-        rf"|\((?:R\$ ?)?{amount}\)|R\$ ?\({amount}\)|{sign}?(?i:inf|infinity)",
+        rf"|\((?:R\$ ?)?{amount}\)|R\$ ?\({amount}\)|{sign}?(?i:inf|infinity)|{missing}",
         re.ASCII,
     )
 
@@ -37,12 +37,12 @@ def looks_numeric(cell: str) -> bool:
 
 
 def is_numeral(cell: str, decimal: str) -> bool:
-    return cell in MISSING or _NUMERALS[decimal].fullmatch(cell) is not None
+    return _NUMERALS[decimal].fullmatch(cell) is not None
 
 
 def decimal_marks(cells: Collection[str]) -> str:
     """The decimal marks under which every cell is a number: ".", ",", both or neither."""
-    marks = "".join(mark for mark in ".," if all(is_numeral(cell, mark) for cell in cells))
+    marks = "".join(mark for mark in ".," if all(map(_NUMERALS[mark].fullmatch, cells)))
     if len(marks) == 2 and any("R$" in cell for cell in cells):
         return ","
     return marks
@@ -54,5 +54,5 @@ def first_with_mark(cells: Collection[str]) -> str | None:
 
 
 def to_numbers(cells: Collection[str], decimal: str) -> NDArray[np.float64]:
-    table = _TO_PYTHON[decimal]
-    return np.array([np.nan if cell in MISSING else float(cell.translate(table)) for cell in cells])
+    plain = "\n".join([*cells, ""]).translate(_TO_PYTHON[decimal]).splitlines()  # in one call
+    return np.array([np.nan if cell in MISSING else float(cell) for cell in plain])

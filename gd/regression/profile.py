@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from gd.regression.columns import Floats
-from gd.regression.descent import Model, Solution, descend
+from gd.regression.descent import Model, NoEstimate, Solution, descend
 
 
 def profile_limits(model: Model, solution: Solution, errors: Floats, reach: float) -> Floats:
@@ -25,9 +25,12 @@ def profile_limits(model: Model, solution: Solution, errors: Floats, reach: floa
             return reach - math.sqrt(max(descend(others).deviance - solution.deviance, 0))
 
         near, far = 0.0, 1.05 * reach  # in standard errors
-        while shortfall(far) > 0:
-            near, far = far, 2 * far
-        return float(solution.beta[j] + brentq(shortfall, near, far, xtol=1e-7) * unit)
+        try:
+            while shortfall(far) > 0:
+                near, far = far, 2 * far
+            return float(solution.beta[j] + brentq(shortfall, near, far, xtol=1e-7) * unit)
+        except NoEstimate:  # R, too, gives NA for a limit that it cannot reach
+            return math.nan
 
     return np.array(
         [[limit(j, side * error) for j, error in enumerate(errors)] for side in (-1, 1)]

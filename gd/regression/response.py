@@ -61,6 +61,8 @@ def notes(design: Design, family: Family) -> list[str]:
         vector = design.variables[key]
         if "" in vector.levels:
             found.append(f"Empty cells of {key} count as a level, as in R; write NA to drop them.")
+        if vector.kind == "ordered":
+            found.append(f"{key} is ordered, so it has polynomial contrasts (.L, .Q), as in R.")
         if vector.kind == "text":
             filled = [level for level in vector.levels if level]
             if all(map(_DATE.fullmatch, filled)):

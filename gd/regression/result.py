@@ -2,6 +2,7 @@
 
 import math
 import textwrap
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
@@ -16,7 +17,14 @@ from gd.regression import response
 from gd.regression.chunks import serial_blas
 from gd.regression.columns import Floats
 from gd.regression.curvature import lengths
-from gd.regression.descent import Model, Solution, as_r_reports, descend, linear_predictor
+from gd.regression.descent import (
+    Model,
+    NoEstimate,
+    Solution,
+    as_r_reports,
+    descend,
+    linear_predictor,
+)
 from gd.regression.design import Design, apply_design
 from gd.regression.profile import profile_limits
 from gd.regression.summary import Summary, summarise
@@ -63,8 +71,10 @@ class Fit:
     def null_deviance(self) -> float:
         """Of the model with only the intercept, if there is one, and the offset."""
         baseline = self._model.columns[: self._design.terms.intercept]
-        with serial_blas():
-            return descend(replace(self._model, columns=baseline)).deviance
+        null = replace(self._model, columns=baseline)
+        with serial_blas(), suppress(NoEstimate):
+            return as_r_reports(null, descend(null)).deviance
+        return math.nan  # the offset alone overflows
 
     @property
     def aic(self) -> float:

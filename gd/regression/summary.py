@@ -74,8 +74,9 @@ def _linear_measures(fit: "Fit") -> list[str]:
 
 
 def _deviances(fit: "Fit") -> list[str]:
+    null = _number(fit.null_deviance, ".2f")
     return [
-        f"    Null deviance: {fit.null_deviance:.2f} on {fit.df_null} degrees of freedom",
+        f"    Null deviance: {null} on {fit.df_null} degrees of freedom",
         f"Residual deviance: {fit.deviance:.2f} on {fit.df_resid} degrees of freedom",
         f"AIC: {_number(fit.aic, '.2f')}",
     ]

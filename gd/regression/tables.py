@@ -3,7 +3,6 @@
 import csv
 import io
 import re
-import statistics
 import warnings
 from itertools import groupby
 from pathlib import Path
@@ -14,15 +13,18 @@ import pandas as pd
 from charset_normalizer import from_bytes
 
 from gd.errors import InputError
-from gd.regression.columns import listing
+from gd.regression.columns import listing, tidy
 from gd.regression.grid import HEAD_ROWS, Grid, StoredNumber, to_frame
 
 MAX_BYTES = 200_000_000
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _R_FILES = (".rds", ".rda", ".rdata")
 
 
-def read_table(path: Path, *, sheet: str | None = None, decimal: str | None = None) -> pd.DataFrame:
+def read_table(
+    path: Path | str, *, sheet: str | None = None, decimal: str | None = None
+) -> pd.DataFrame:
     """The table in a file, indexed by the row numbers that a spreadsheet shows.
 
     `sheet` names a workbook's sheet, or a data frame in an .rda. `decimal` is "," or ".", for
@@ -44,27 +46,29 @@ def read_table(path: Path, *, sheet: str | None = None, decimal: str | None = No
         return to_frame(_read_delimited(content), decimal)
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
-    except InputError as error:
+    except (InputError, UnicodeError) as error:
         raise InputError(f"Cannot read {path.name}: {error}") from None
 
 
 def _read_delimited(content: bytes) -> Grid:
+    # A one-character sample turns the guessing off: the first encoding that decodes is taken.
     decoded = from_bytes(
-        content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=np.inf
+        content, steps=1, chunk_size=1, threshold=np.inf, cp_isolation=_ENCODINGS
     ).best()
     if decoded is None:
         raise InputError("it is not UTF-8 or Windows-1252 text. Save it as CSV UTF-8 or .xlsx.")
     text = str(decoded).replace("\0", "")
     head = text[:200_000]
     separator = max("\t;,|", key=lambda candidate: _steadiness(head, candidate))
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    lines = io.StringIO(text, newline="")
     rows: list[list[str]] = []
-    try:
-        rows.extend(reader)
-    except csv.Error:
-        raise InputError(f"row {len(rows) + 1} has a quote that never closes; mend it.") from None
-    if reader.line_num > len(rows):
-        _refuse_swallowed_rows(rows, separator)
+    try:  # strictly, or a stray quote would swallow the rows after it unnoticed
+        rows.extend(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error as error:
+        raise InputError(
+            f"row {len(rows) + 1} has a quote that does not close at the end of its cell "
+            f"({error}). Remove it, or save the file as .xlsx."
+        ) from None
     return Grid(rows, usual_decimal={",": ".", ";": ","}.get(separator, ""))
 
 
@@ -73,16 +77,6 @@ def _steadiness(head: str, separator: str) -> int:
     lines = re.sub(r'"[^"]*"', "x", head).splitlines()[:HEAD_ROWS]
     counts = (line.count(separator) for line in lines if line.strip())
     return max((len(list(run)) for count, run in groupby(counts) if count), default=0)
-
-
-def _refuse_swallowed_rows(rows: list[list[str]], separator: str) -> None:
-    """A stray quote makes one cell of the rows after it, which would vanish unnoticed."""
-    width = statistics.mode(len(row) for row in rows if row)
-    for number, row in enumerate(rows, 1):
-        for cell in row:
-            lines = cell.splitlines()[1:]
-            if lines and all(line.count(separator) >= width - 1 for line in lines[:-1] or lines):
-                raise InputError(f"row {number} has a quote that does not close there; mend it.")
 
 
 def _read_workbook(content: bytes, sheet: str | None) -> Grid:
@@ -106,7 +100,11 @@ def _cell(value: object) -> str:
     """As a CSV would have it."""
     if isinstance(value, float):
         return str(int(value)) if value.is_integer() and abs(value) < 1e15 else StoredNumber(value)
-    return str(value).upper() if isinstance(value, bool) else str(value).removesuffix(" 00:00:00")
+    return (
+        str(value).upper()
+        if isinstance(value, bool)
+        else tidy(str(value)).removesuffix(" 00:00:00")
+    )
 
 
 def _read_r(content: bytes, suffix: str, name: str | None) -> pd.DataFrame:

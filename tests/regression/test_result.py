@@ -1,6 +1,7 @@
 """What is derived from a fit is what R's summary, confint and predict derive."""
 
 import json
+import pickle
 
 import numpy as np
 import pandas as pd
@@ -135,6 +136,17 @@ def test_a_perfect_fit_is_still_valid_json(y):
         "deviance"
     ] == pytest.approx(0)
     assert "Observations: 3 used" in result.summary()
+
+
+def test_a_fit_can_be_saved(sample):
+    result = fit("recursos ~ assunto", sample, "poisson")
+    assert pickle.loads(pickle.dumps(result)).as_dict() == result.as_dict()
+
+
+def test_a_null_model_that_overflows_does_not_spoil_the_summary(sample):
+    result = fit("recursos ~ tempo + offset(9 * tempo)", sample, "poisson")
+    assert result.deviance == pytest.approx(fit("recursos ~ tempo", sample, "poisson").deviance)
+    assert "Null deviance: NA" in result.summary()
 
 
 def test_json_never_merges_two_coefficients_of_one_name():

@@ -51,6 +51,12 @@ def test_every_spelling_gives_the_same_table(read, content):
     assert read(content).to_dict("list") == CLEAN
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("word", ["Ü", "É À", "AÇÃO", "§ 1º"])
+def test_short_or_upper_case_text_keeps_its_accents(read, word, encoding):
+    assert read(f"{word};y\n{word};1".encode(encoding)).to_dict("list") == {word: [word], "y": [1]}
+
+
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.integers(-(10**12), 10**12), min_size=1), st.sampled_from(["", "R$ "]))
 def test_money_text_in_a_frame_is_its_value(cents, symbol):
@@ -86,7 +92,11 @@ def test_the_file_or_the_user_settles_1234(read, content, options, expected):
         ("y;x\n1;-\n2;-\n3;-\n4;7", 'row 2 has "-"'),
         ("y;x\n1;12%\n2;15%", 'row 2 has "12%"'),
         ("y,x\n1,2,5\n2,3,5", "row 2 has 3 cells, but the header has 2"),
-        ("a,y,x\nb,1,2\nc,3,5\nTotal,4,7", "row 4 .* row of totals"),
+        ("a,y,x\nb,1,2\nc,3,5\nTotal,4,7", "row 4 looks like a row of totals"),
+        (
+            "a,y,x\n" + "b,1,2.5\n" * 5 + "Brasil,5,12.5\nFonte: CNJ",
+            "row 7 looks like a row of totals",
+        ),
         ('a,y,x\nb,1,2\n"c,3,5\nd,4,7\ne,5,8', "row 3 has a quote"),
         ("y,x,x\n1,2,3", "More than one column is named x"),
         ("1,2\n3,4", "Add a header"),
@@ -98,6 +108,20 @@ def test_the_file_or_the_user_settles_1234(read, content, options, expected):
 def test_a_doubtful_file_is_explained(read, content, message):
     with pytest.raises(InputError, match=message):
         fit("y ~ x", read(content))
+
+
+@pytest.mark.parametrize(
+    ("content", "columns", "rows"),
+    [
+        ("y,x,,\n1,2,3,4\n2,3,4,5", ["y", "x", "X", "X"], [2, 3]),
+        ("Casos;por UF\nuf;2019;2020\nSP;1;2\nRJ;2;5", ["uf", "2019", "2020"], [3, 4]),
+        ('y,x,ementa\n1,2,"a, b, c\nd, e, f"\n2,3,g', ["y", "x", "ementa"], [2, 3]),
+        ("provimento,y\nTotal,1\nParcial,2\nTotal,3", ["provimento", "y"], [2, 3, 4]),
+    ],
+)
+def test_unusual_but_sound_layouts(read, content, columns, rows):
+    frame = read(content)
+    assert (list(frame.columns), list(frame.index)) == (columns, rows)
 
 
 def test_a_doubtful_column_can_be_unused_or_categories(read):
