@@ -120,7 +120,8 @@ def _descend_from(start: _Start, model: Model, diagnose: Callable[[list[int]], N
         expected_slope = _FAST_FALL * slope
         # Under separation the gradient vanishes too, but the steps stay long.
         stride = np.linalg.norm(start.upper @ direction)
-        if slope <= tolerance and stride <= _STEP_TOLERANCE * scale:
+        granularity = _ROUNDING * np.abs(point.beta) @ curvature.lengths(start.upper)
+        if slope <= tolerance and stride <= _STEP_TOLERANCE * scale + granularity:
             deviance = max(point.deviance - slope**2, 0.0)  # after the last, unassessed step
             is_extreme = not model.family.is_linear and surface.weights.min() < math.exp(-30)
             return Solution(kept, point.beta + direction, upper, deviance, history, is_extreme)

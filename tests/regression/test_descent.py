@@ -78,6 +78,12 @@ def test_fitted_values_on_a_bound_are_reported_as_r_clamps_them(r):
     assert "numerically 0 or 1" in result.summary()
 
 
+def test_an_outlier_that_agrees_with_the_fit_changes_nothing():
+    frame = table(x=[1, 2, 3, 4, 5, 6, 1e12], y=[0, 0, 1, 0, 1, 1, 1])
+    with_it, without = (fit("y ~ x", rows, "binomial").params for rows in (frame, frame[:-1]))
+    np.testing.assert_allclose(with_it, without, rtol=1e-12)
+
+
 def test_heavy_tailed_counts_give_the_log_of_each_groups_mean():
     random = np.random.default_rng(0)
     frame = table(y=np.floor(random.pareto(0.6, 4_000)), a=random.choice([*"abcd"], 4_000))
