@@ -177,7 +177,7 @@ def _poisson(y: Floats, high: Floats, weights: Floats) -> float:
 def gram(columns: Any, start: int, weights: Floats) -> Floats:
     """The upper half of X'WX over len(weights) rows from `start`.
 
-    Nine sums at a time, in registers: on a narrow design that is three times as fast as BLAS.
+    Nine sums at a time, in registers: on a narrow design that is twice as fast as BLAS.
     """
     width = len(columns)
     padded = width + -width % 3
