@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import os
 from pathlib import Path
 from typing import Any
@@ -18,10 +19,12 @@ def decode(content: bytes, name: object) -> str:
     """Text as editors save it in Brazil, with its line ends as LF."""
     from charset_normalizer import from_bytes
 
-    # Left to choose among all code pages, it reads Portuguese as cp1250.
-    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=2).best()
+    # A one-character sample turns guessing off, which reads Portuguese as cp1250 and some UTF-8 as
+    # cp1252: the first of these that decodes is taken.
+    known = ["utf_8", "utf_16", "cp1252"]
+    text = from_bytes(content, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=known).best()
     if text is None:
-        raise InputError(f"{name} is not a text file; save it as UTF-8.")
+        raise InputError(f"{name} is not UTF-8 or Windows-1252 text; save it as UTF-8.")
     return str(text).replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -1,13 +1,15 @@
 """`gd-parity fit`: regression on a user's file."""
 
-import json
+import sys
 from pathlib import Path
 
 import click
 
+from gd.cli import shared, verifying
+
 
 @click.command()
-@click.argument("data", type=click.Path(path_type=Path))
+@click.argument("data", type=shared.PATH)
 @click.argument("formula")
 @click.option(
     "--family",
@@ -23,7 +25,10 @@ import click
     help="The decimal mark, for columns such as 1.234 that can be read either way.",
 )
 @click.option("--intervals", is_flag=True, help="Add 95% confidence intervals, as R's confint.")
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@click.option("--verify", is_flag=True, help="Compare the fit with statsmodels, and with live R.")
+@shared.r_mode
+@shared.report
+@shared.as_json
 def fit(
     data: Path,
     formula: str,
@@ -31,17 +36,36 @@ def fit(
     sheet: str | None,
     decimal: str | None,
     intervals: bool,
+    verify: bool,
+    mode: str,
+    report: Path | None,
     as_json: bool,
 ) -> None:
     """Fit an R FORMULA to the table in DATA by gradient descent.
 
     DATA is a .csv, .xlsx, .rds or .rda file. FORMULA goes in quotes: "tempo ~ valor + assunto".
     """
-    from gd import regression
-    from gd.regression.tables import read_table
+    from gd.jobs.fitting import fit_file, verify_fit
 
-    result = regression.fit(formula, read_table(data, sheet=sheet, decimal=decimal), family)
+    options = {name: value for name, value in (("sheet", sheet), ("decimal", decimal)) if value}
+    result, frame = fit_file(data, formula, family, options)
+    checked = verify_fit(result, frame, mode) if verify or report or mode == "require" else None
     if as_json:
-        click.echo(json.dumps(result.as_dict(intervals=intervals), indent=2))
+        shared.print_json(result.as_dict(intervals=intervals) | (verifying.summary(checked) if checked else {}))
     else:
         click.echo(result.summary(intervals=intervals))
+    if checked is None:
+        return
+    from gd.reports import terminal
+
+    if not as_json:
+        click.echo()
+        terminal.verification(checked)
+    if report:
+        from gd.jobs import claims
+        from gd.reports.figures import picture
+
+        record = claims.of_fit(result, data, options, checked)
+        pictures = [picture("The descent.", result.plot_convergence)]
+        verifying.write_report(report, record, checked, summary=result.summary(intervals=intervals), pictures=pictures)
+    sys.exit(0 if checked.agrees else 1)

@@ -96,6 +96,9 @@ def _show(done: list[tuple["Suite", "Recording"]], as_json: bool) -> None:
                 f": {sum(counts.values())} graded cases, from R {golden.r.version}",
             )
             terminal.strengths(found)
+            mutated = {strength.function for strength in found}
+            for name in [n for n in counts if n not in mutated and suite.spec.functions[n].graded]:
+                terminal.say(f"{name}: {counts[name]} cases, and no mutant to expose")
             if any(strength.survivors for strength in found):
                 terminal.say(
                     "To expose a survivor, add a case to suite.toml and run `gd-parity record`."

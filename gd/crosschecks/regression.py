@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from gd.errors import InputError
 from gd.files import BUNDLED, read_text
 from gd.parity.results import Check, bounded
 from gd.parity.values import plain
@@ -35,7 +36,10 @@ def peer_checks(result: Fit, frame: pd.DataFrame, r: RSession | None) -> list[Ch
     subject, ours = f"fit, {result.family}", result.as_dict()
     in_r = _row(subject, LIVE, ours, r_fit(r, *model)) if r else Check(subject, LIVE, "not run")
     in_r.live = True
-    return [_row(subject, "statsmodels", ours, statsmodels_fit(*model)), in_r]
+    try:
+        return [_row(subject, "statsmodels", ours, statsmodels_fit(*model)), in_r]
+    except InputError as error:
+        return [Check(subject, "statsmodels", "not run", detail=str(error)), in_r]
 
 
 def r_fit(r: RSession, formula: str, frame: pd.DataFrame, family: str) -> dict[str, Any]:
@@ -56,7 +60,7 @@ def r_fit(r: RSession, formula: str, frame: pd.DataFrame, family: str) -> dict[s
 
 def _row(subject: str, against: str, ours: dict[str, Any], theirs: dict[str, Any]) -> Check:
     if "error" in theirs:
-        return Check(subject, against, "different", detail=f"R stops: {theirs['error']}")
+        return Check(subject, against, "not run", detail=f"R stops: {theirs['error']}")
     shapes = [
         (side["nobs"], [(name, value is None) for name, value in side["coefficients"].items()])
         for side in (ours, theirs)

@@ -1,12 +1,13 @@
 """Turn a call into a case: R's answer, its tolerance, and whether anyone can be held to it."""
 
 import math
+import re
 from random import Random
 
 from gd.parity import tolerance
 from gd.parity.golden import Case
 from gd.parity.outcome import Outcome
-from gd.parity.variation import Source
+from gd.parity.source import Source
 from gd.runners.r_session import RSession
 
 FLAG_REASONS = {"random": "it draws random numbers", "clock": "it reads today's date or the time"}
@@ -30,6 +31,9 @@ def is_fair(case: Case, examples: list[Case]) -> bool:
         return False
     if case.long and not all(abs(number) < HUGE for number in outcome.value.numbers()):
         return False
+    texts = (t for v in outcome.value.vectors() if v.type == "character" for t in v.items if t)
+    if case.has_na and any(re.search(r"(\b|\d)NA(\b|\d)", text) for text in texts):
+        return False  # NA pasted into text
     # Any other warning marks an accident, such as lengths that are recycled.
     usual = {"", *(example.expected.message for example in examples)}
     return outcome.message in usual or outcome.message.startswith("missing values")

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 import msgspec
 
 from gd.jobs.examine import Examiner, Sweep
-from gd.parity.align import show, simplified
+from gd.jobs.mistakes import mistakes, signature_mistakes
+from gd.parity.align import simplified
 from gd.parity.compare import describe
 from gd.parity.departure import departure
-from gd.parity.diagnosis import behaves_like, symptoms
-from gd.parity.golden import Args, Golden
+from gd.parity.golden import Golden
 from gd.parity.pasting import python_call
 from gd.parity.results import Assessment, Note, SuiteRun, Verdict, Witness
-from gd.parity.signature import same_default
 from gd.parity.suite import Suite
 from gd.parity.trial import Trial
 from gd.runners.candidate import Candidate
@@ -20,12 +19,16 @@ from gd.runners.pool import Pool
 from gd.runners.protocol import Load, Loaded
 from gd.runners.submissions import Submission
 
+FEW_CASES = 5
 PROBES = 3  # calls that look for a change to the caller's arrays, or at inputs that R refuses
 
 
-def assess(pool: Pool, suite: Suite, golden: Golden, submission: Submission) -> Assessment:
+def assess(
+    pool: Pool, suite: Suite, golden: Golden, submission: Submission, trouble: str = ""
+) -> Assessment:
+    """With `trouble`, nothing is run, and each function is broken for that reason."""
     names = [name for name in golden.functions if suite.spec.functions[name].graded]
-    files, trouble = submission.read()
+    files, trouble = ({}, trouble) if trouble else submission.read()
     digests = golden.digests | {"candidate": submission.digest()}
     assessment = Assessment(
         submission.name,
@@ -68,10 +71,9 @@ def _absent(name: str, loaded: Loaded) -> Verdict:
 
 def _judge(examiner: Examiner, sweep: Sweep) -> Verdict:
     failures = sweep.failures or list(_changes_to_arrays(examiner, sweep))
-    total = len(examiner.function.graded())
-    verdict = Verdict(
-        examiner.name, "faithful", passed=len(sweep.trials) - len(failures), cases=total
-    )
+    excused = sum(trial.excused for trial in sweep.trials)
+    passed, total = len(sweep.trials) - len(failures), len(examiner.function.graded())
+    verdict = Verdict(examiner.name, "faithful", passed=passed - excused, cases=total - excused)
     if any("delegates" in trial.obtained.flags for trial in sweep.trials):
         verdict.verdict, verdict.mistakes = "unfaithful", [Note("delegates")]
     elif sweep.broken:
@@ -79,19 +81,18 @@ def _judge(examiner: Examiner, sweep: Sweep) -> Verdict:
         why = Note("never-finishes" if example.obtained.kind == "timeout" else "fails-on-example")
         verdict.verdict, verdict.mistakes = (
             "broken",
-            [*_signature_mistakes(examiner, failures), why],
+            [*signature_mistakes(examiner, failures), why],
         )
         verdict.witness = _witness(examiner, example, sweep.style)
     elif failures:
-        smallest = min(
-            failures, key=lambda t: (not t.obtained.value, t.case.long, t.case.size, t.case.cost)
-        )
+        smallest = min(failures, key=lambda trial: _awkwardness(examiner, trial))
         verdict.verdict = "unfaithful"
-        verdict.mistakes = list(_mistakes(examiner, sweep, failures)) or [Note("cause-unknown")]
+        verdict.mistakes = list(mistakes(examiner, sweep, failures)) or [Note("cause-unknown")]
         verdict.witness = _witness(examiner, smallest, sweep.style if sweep.failures else "arrays")
         verdict.notes = list(_assumptions(examiner, sweep))
     else:
         verdict.notes = [*_assumptions(examiner, sweep), *_where_r_stops(examiner, sweep.style)]
+        verdict.notes += [Note("few-cases")] * (verdict.cases < FEW_CASES)
     return verdict
 
 
@@ -106,79 +107,14 @@ def _changes_to_arrays(examiner: Examiner, sweep: Sweep) -> Iterator[Trial]:
                 return
 
 
-def _mistakes(examiner: Examiner, sweep: Sweep, failures: list[Trial]) -> Iterator[Note]:
-    """What the signature shows; then, with that put right, what the answers still show."""
-    if changed := sorted({name for trial in failures for name in trial.changed}):
-        yield Note("changes-input", {"names": ", ".join(changed)})
-    yield from _signature_mistakes(examiner, failures)
-    unknown = {p.name for p in examiner.function.parameters} - examiner.matches.keys()
-    trials = [trial for trial in sweep.trials if not unknown & trial.case.args.keys()]
-    if trials and (defaults := _other_defaults(examiner, failures)):
-        before = {trial.case.name: trial.obtained for trial in trials}
-        affected = [trial.case for trial in trials if defaults.keys() - trial.case.args.keys()]
-        again = examiner.sweep(affected, sweep.style, defaults).trials if affected else []
-        trials = again + [trial for trial in trials if trial.case not in affected]
-        for name, default in defaults.items():
-            theirs = examiner.matches[name].parameter
-            moved = (
-                t for t in trials if t.obtained != before[t.case.name] and name not in t.case.args
-            )
-            if theirs.default and any(moved):
-                details = {
-                    "name": theirs.name,
-                    "expected": show(default),
-                    "obtained": show(theirs.default),
-                }
-                yield Note("wrong-default", details, f"wrong-default-{name}".replace("_", "-"))
-    if any(trial.differs for trial in trials):
-        yield from _explain(examiner, trials) or [Note("cause-unknown")]
-
-
-def _explain(examiner: Examiner, trials: list[Trial]) -> list[Note]:
-    like = behaves_like(trials, examiner.function.mutants, examiner.reading)
-    if like and like[0].code != "behaves-like":
-        return like
-    given = {name for trial in trials if trial.differs for name in trial.case.args}
-    idle = [
-        m.parameter.name for n, m in examiner.matches.items() if n in given and not m.parameter.used
-    ]
-    if not idle:
-        common = symptoms(trials, examiner.reading)
-        # A trap's hint teaches more than a changed operator does.
-        return (
-            common if common and common[0].code in ("level-order", "index-base") else like or common
-        )
-    details = {"names": ", ".join(idle), "globals": ", ".join(examiner.signature.global_data)}
-    vectors = {
-        examiner.matches[p.name].parameter.name
+def _awkwardness(examiner: Examiner, trial: Trial) -> tuple[object, ...]:
+    """Sorts first the failure that is easiest to follow by hand."""
+    case = trial.case
+    negated = any(
+        p.default and p.name in case.args and min(case.args[p.name].numbers(), default=0) < 0
         for p in examiner.function.parameters
-        if p.vector and p.name in examiner.matches
-    }
-    if details["globals"] and vectors & set(idle):
-        return [Note("uses-global-data", details)]
-    return [Note("ignores-parameter", details, f"ignores-{'-'.join(idle)}".replace("_", "-"))]
-
-
-def _signature_mistakes(examiner: Examiner, failures: list[Trial]) -> Iterator[Note]:
-    for ours in examiner.function.parameters:
-        match = examiner.matches.get(ours.name)
-        given = [ours.name in trial.case.args for trial in failures]
-        if match is None and any(given):
-            yield Note("missing-parameter", {"name": ours.name})
-        listed = match and match.parameter in examiner.signature.parameters
-        if match and listed and ours.optional and not (match.parameter.default or all(given)):
-            yield Note("no-default", {"name": match.parameter.name})
-
-
-def _other_defaults(examiner: Examiner, failures: list[Trial]) -> Args:
-    """R's defaults, for the parameters that have another in Python."""
-    return {
-        ours.name: ours.default
-        for ours in examiner.function.parameters
-        if ours.default and len(ours.default) == 1 and ours.name in examiner.matches
-        if not same_default(ours, examiner.matches[ours.name].parameter)
-        if any(ours.name not in trial.case.args for trial in failures)
-    }
+    )
+    return not trial.obtained.value, negated, case.long, case.size, case.cost
 
 
 def _witness(examiner: Examiner, trial: Trial, style: str) -> Witness:
@@ -206,8 +142,9 @@ def _assumptions(examiner: Examiner, sweep: Sweep) -> Iterator[Note]:
         pairs = [f"{m.parameter.name} = {n}" for n, m in examiner.matches.items() if m.by == by]
         if pairs:
             yield Note(f"matched-by-{by}", {"names": ", ".join(pairs)})
+    agreeing = [trial for trial in sweep.trials if not trial.differs]
     about: dict[str, list[str]] = {}
-    for code, names in sorted(set().union(*(trial.comparison.assumed for trial in sweep.trials))):
+    for code, names in sorted(set().union(*(trial.comparison.assumed for trial in agreeing))):
         about.setdefault(code, []).append(names)
     yield from (Note(code, {"names": ", ".join(names[:6])}) for code, names in about.items())
 

@@ -89,9 +89,11 @@ class Examiner:
         best = self.sweep(cases, STYLES[0])
         for style in STYLES[1:]:
             if best.failures and self._may_help(style, best):
-                best = min(
-                    best, self.sweep(cases, style), key=lambda s: (s.broken, len(s.failures))
-                )
+                other = self.sweep(cases, style)
+                # An error that is let pass does not undo a wrong value.
+                wrong = {t.case.name for t in best.failures if t.obtained.value}
+                if best.broken or not any(t.excused and t.case.name in wrong for t in other.trials):
+                    best = min(best, other, key=lambda sweep: (sweep.broken, len(sweep.failures)))
         return best
 
     def _may_help(self, style: str, best: Sweep) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Generator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
 
+from gd.errors import InputError
 from gd.jobs.check import assess
 from gd.parity.golden import Golden
 from gd.parity.results import Assessment
@@ -22,12 +23,21 @@ def assess_all(
     lanes = (cores or 1) + 1  # one more, to fill the gaps while this process compares
     # Last come those that make the server load more, which slows every later fork.
     waiting = iter(sorted(submissions, key=lambda s: len(heavy_modules(s.code()))))
+
+    def assess_one(submission: Submission) -> Assessment:
+        try:
+            return assess(pool, suite, golden, submission)
+        except (InputError, OSError):
+            raise
+        except Exception as error:  # such as a forged reply: one row's loss, not the class's
+            return assess(pool, suite, golden, submission, f"gd-parity failed on it ({error!r})")
+
     threads = ThreadPoolExecutor(lanes)
     running: set[Future[Assessment]] = set()
     try:
         while True:
             fresh = islice(waiting, 2 * lanes - len(running))
-            running |= {threads.submit(assess, pool, suite, golden, s) for s in fresh}
+            running |= {threads.submit(assess_one, s) for s in fresh}
             if not running:
                 return
             done, running = wait(running, return_when=FIRST_COMPLETED)

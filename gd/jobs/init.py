@@ -53,7 +53,11 @@ def _obstacle(function: FoundFunction) -> str:
         return "it was made by another function or a package, so it has no source of its own"
     if not function.called:
         return "the lesson never calls it; " + EXAMPLE.format(name=function.name)
-    return "" if function.calls else "its arguments (a function, a model...) cannot go to Python"
+    return (
+        ""
+        if function.calls
+        else "an argument cannot go to Python: a function, a model, a time or a bare column name"
+    )
 
 
 def _reference(file: Path, lesson: Lesson) -> str:

@@ -16,9 +16,9 @@ from gd.parity.codec import from_plain
 from gd.parity.compare import describe as describe_outcome
 from gd.parity.golden import FORMAT, Case, Function, Golden, Mutant, read_golden, write_golden
 from gd.parity.mutation import mistaken_sources
+from gd.parity.source import MISSING, Source
 from gd.parity.suite import Suite
 from gd.parity.values import Value
-from gd.parity.variation import Source
 from gd.runners.r_session import RError, RSession
 
 STEPS = 7  # of progress, for each function
@@ -107,12 +107,12 @@ class _Recorder:
                 raise SetAside(obstacle(case.expected))
             case.reason = obstacle(case.expected)
             if not case.reason and not calibrate(self.r, self.name, case, self.source):
-                case.reason = "rounding, or an earlier call, decides its answer"
+                case.reason = "rounding decides its answer"
             case.role = "noted" if case.reason else "graded"
-        graded = [case.expected.value for case in self.cases if case.role == "graded"]
-        if not graded:
+        self.examples = [case for case in self.cases if not obstacle(case.expected)]
+        if not self.examples:
             raise SetAside(self.cases[0].reason)
-        if all(value and value.type == "null" for value in graded):
+        if all(case.expected.value == Value("null") for case in self.examples):
             raise SetAside("it returns nothing")
         for name, call in self.spec.edges.items():
             edge = self._written(name, call)
@@ -129,7 +129,7 @@ class _Recorder:
                 )
             except RError as error:
                 raise InputError(f"A mistake in suite.toml is not valid R: {error}") from None
-            selection = Selection(self.r, self.name, self.source, cases, seconds)
+            selection = Selection(self.r, self.name, self.source, self.examples, seconds)
             mutants = selection.run(from_plain(made, list[Mutant]), progress)
             written = {case.name for case in cases}
             cases = (
@@ -139,9 +139,10 @@ class _Recorder:
             )
             self.cut_short = selection.cut_short
         function = Function(self.source.parameters, cases, mutants=mutants)
+        if not function.graded():
+            raise SetAside("its answers do not repeat: it keeps state, or magnifies rounding")
         function.fields = _fields(function, self.source)
-        examples = [case for case in self.cases if case.role == "graded"]
-        function.minds_na = self.source.minds_na or any(case.has_na for case in examples)
+        function.minds_na = self.source.uses(MISSING) or any(case.has_na for case in self.examples)
         return function
 
 

@@ -10,8 +10,9 @@ from gd.jobs.calibrate import calibrate, is_fair, obstacle
 from gd.parity.golden import Args, Case, Mutant
 from gd.parity.mutation import answers_alike
 from gd.parity.outcome import Outcome
+from gd.parity.source import Source
 from gd.parity.values import Value
-from gd.parity.variation import Source, vary, with_tie
+from gd.parity.variation import THEMES, vary, with_tie
 from gd.runners.r_session import RSession
 
 POOL = 240
@@ -26,16 +27,17 @@ class Selection:
     """Each step works cheap cases first, until its share of the time budget is spent."""
 
     def __init__(
-        self, r: RSession, name: str, source: Source, written: list[Case], seconds: float
+        self, r: RSession, name: str, source: Source, examples: list[Case], seconds: float
     ) -> None:
         self.r, self.name, self.source = r, name, source
-        self.chosen = [case for case in written if case.role == "graded"]
+        self.examples = examples
+        self.chosen = [case for case in examples if case.role == "graded"]
         self._refused: list[Case] = []
         self.pool: list[Case] = []
         self.answers: dict[tuple[str, str], Outcome] = {}  # by case and variant
         self.cut_short = False
         self._start, self._seconds = time.monotonic(), seconds
-        self._seen = {repr(case.args) for case in written}
+        self._seen = {repr(case.args) for case in examples}
         self._slowest = 0.0
 
     def run(self, mutants: list[Mutant], progress: Callable[[], None]) -> list[Mutant]:
@@ -67,36 +69,38 @@ class Selection:
         return not late
 
     def _fill_pool(self, until: float) -> None:
-        examples = [case.args for case in self.chosen]
+        started, examples = time.monotonic(), [case.args for case in self.examples]
+        self.r.run(self.name, examples[:1])
+        # One slow call must not take the time of many quick ones.
+        limit = min(5, max(self._seconds / 100, 10 * (time.monotonic() - started)))
         for theme, args in islice(vary(examples, self.source, self.name), POOL):
-            if not self._in_time(until):
+            if not self._in_time(until if len(self.pool) > len(THEMES) else 2.5 * until):
                 break
-            if self._try(theme, args) and theme == "small":
-                limit = self._limit()
+            if self._try(theme, args, limit) and theme == "small":
                 compared = self.r.ask("comparisons", name=self.name, args=args, seconds=limit)
                 for sides in compared[:4]:
                     for tie in with_tie(args, self.source, Value.from_json(sides).items):
-                        self._try("tie", tie)
+                        self._try("tie", tie, limit)
         self.pool.sort(key=lambda case: case.cost)
 
-    def _try(self, theme: str, args: Args) -> bool:
+    def _try(self, theme: str, args: Args, limit: float) -> bool:
         if repr(args) in self._seen:
             return False
         self._seen.add(repr(args))
         started = time.monotonic()
-        (outcome,) = self.r.run(self.name, [args], seconds=min(5, max(1, self._seconds / 50)))
+        (outcome,) = self.r.run(self.name, [args], seconds=limit)
         case = Case(f"{theme} {len(self._seen)}", args, outcome)
         if outcome.kind == "error" and not outcome.flags and not case.long:
             case.role, case.reason = "noted", obstacle(outcome)
             self._refused.append(case)
-        if not is_fair(case, self.chosen):
+        if not is_fair(case, self.examples):
             return False
         self._slowest = max(self._slowest, time.monotonic() - started)
         self.pool.append(case)
         return True
 
     def _limit(self) -> float:
-        return max(1.0, 10 * self._slowest)
+        return max(min(1.0, self._seconds / 100), 10 * self._slowest)
 
     def _answer(self, case: Case, variants: Iterable[str], until: float) -> None:
         self.answers[case.name, REFERENCE] = case.expected
@@ -140,7 +144,8 @@ class Selection:
             by_theme.setdefault(case.name.split()[0], []).append(case)
         turns = (case for row in zip_longest(*by_theme.values()) for case in row if case)
         in_time = (case for case in turns if self._in_time(until))
-        list(islice(filter(self._take, in_time), VARIED))
+        cheap = not any(case.long for case in self.chosen)
+        list(islice(filter(self._take, in_time), 2 * VARIED if cheap else VARIED))
 
     def _complete(self, names: list[str], until: float) -> None:
         for case in sorted(self.chosen, key=lambda case: case.cost):

@@ -71,7 +71,7 @@ def verify(
             result.checks += _crosscheck(name, module.checks, r, wild)
     for check in result.checks:
         if check.live and check.status == "not run":
-            check.detail = no_r
+            check.detail = check.detail or no_r
     if all(check.status == "not run" for check in result.checks):
         raise InputError(
             'Nothing to verify: name your Python module in suite.toml, as module = "name".'

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gd.errors import InputError
 
+SMALL = 4096
 Numbers = NDArray[Any]  # float64, or int64 left as it is to spare a copy
 
 
@@ -23,7 +24,8 @@ def numbers(name: str, data: object) -> Numbers:
         return np.ma.filled(data.astype(float), np.nan) if np.ma.isMA(data) else array
     if array.dtype.kind in "biuf":
         return np.ma.filled(np.ma.asarray(data).astype(float), np.nan)
-    return np.array([_number(name, item) for item in array.flat]).reshape(array.shape)
+    items = array.flat if array.dtype.kind == "O" else map(str, array.flat)
+    return np.array([_number(name, item) for item in items]).reshape(array.shape)
 
 
 def _number(name: str, item: object) -> float:
@@ -31,8 +33,7 @@ def _number(name: str, item: object) -> float:
         return np.nan
     if isinstance(item, Real | Decimal | np.bool_):
         return float(item)
-    shown = item.item() if isinstance(item, np.generic) else item
-    raise InputError(f"`{name}` must hold real numbers, but holds {shown!r}; convert it first.")
+    raise InputError(f"`{name}` must hold real numbers, but holds {item!r}; convert it first.")
 
 
 def scalar(name: str, value: object) -> float:
@@ -47,14 +48,21 @@ def scalar(name: str, value: object) -> float:
 def paired(x: ArrayLike, y: ArrayLike) -> tuple[Numbers, Numbers]:
     """Two vectors of one length, by purrr's rule: only length one is recycled."""
     xs, ys = _flat(numbers("x", x)), _flat(numbers("y", y))
-    if len(xs) == len(ys):
-        return xs, ys
-    if len(xs) != 1 and len(ys) != 1:
+    if len(xs) != len(ys) and len(xs) != 1 and len(ys) != 1:
         raise InputError(
             f"`x` has {len(xs)} values and `y` has {len(ys)}; give one of each per row."
         )
     size = len(ys) if len(xs) == 1 else len(xs)
-    return np.broadcast_to(xs, size), np.broadcast_to(ys, size)
+    return _stretched(xs, size), _stretched(ys, size)
+
+
+def _stretched(array: Numbers, size: int) -> Numbers:
+    """Each type and layout of array takes a second to compile for, so small ones are made alike."""
+    if size > SMALL:
+        return np.broadcast_to(array, size)
+    copy = np.empty(size)
+    copy[:] = array
+    return copy
 
 
 def _flat(array: Numbers) -> Numbers:

@@ -91,6 +91,9 @@ class Alignment:
             self._differ("shape", place, expected, obtained)
 
     def _pair_branches(self, expected: Branch, obtained: Branch, place: str) -> None:
+        if place == "result" and (inner := self._wrapped(expected, obtained)):
+            self.assumed.add(("extra-results", ""))
+            obtained = inner
         places = self._places(expected, obtained, place)
         for index, (child, at) in enumerate(zip(expected.children, places, strict=False)):
             if at is not None:
@@ -100,6 +103,17 @@ class Alignment:
         ours, theirs = ((b.source and b.source.levels) or () for b in (expected, obtained))
         if [n for n in ours if n in theirs] != [n for n in theirs if n in ours]:
             self._differ("order", f"{place}.categories", ours, theirs)
+
+    def _wrapped(self, expected: Branch, obtained: Branch) -> Branch | None:
+        """R's named numbers, if they are one part of a larger result, as in ((a, b), passes)."""
+        names, parts = expected.labels or (), expected.children
+        if not self._has_parts(expected) or any(isinstance(part, Branch) for part in parts):
+            return None
+        if any(self.reading.find(name, obtained.labels or ()) is not None for name in names):
+            return None
+        first = obtained.children[0] if obtained.children else None
+        fits = isinstance(first, Branch) and len(first.children) == len(parts) > 1
+        return first if fits else None
 
     def _places(self, expected: Branch, obtained: Branch, place: str) -> Sequence[int | None]:
         """Where each expected child is among the obtained ones."""
@@ -206,9 +220,11 @@ def show(item: Any, most: int = 8) -> str:
     if not isinstance(item, Branch):
         text = "NA" if item is None else repr(item)
         return text if len(text) <= 120 else text[:117] + "..."
-    parts = [show(child, most) for child in item.children[:most]]
+    count = len(item.children)
+    places = range(count) if count <= most else [*range(most - 2), count - 1]
+    parts = [show(item.children[at], most) for at in places]
     if item.labels:
-        parts = [f"{show(name)}: {part}" for name, part in zip(item.labels, parts, strict=False)]
-    if len(item.children) > most:
-        parts.append(f"... {len(item.children)} in all")
+        parts = [f"{show(item.labels[at])}: {part}" for at, part in zip(places, parts, strict=True)]
+    if count > most:
+        parts.insert(-1, f"... {count - len(parts)} more")
     return ("{%s}" if item.labels else "[%s]") % ", ".join(parts)

@@ -6,8 +6,8 @@ import struct
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 
-from gd.parity.align import Alignment, Leaf, Reading
-from gd.parity.compare import compare
+from gd.parity.align import Alignment, Leaf, Reading, simplified
+from gd.parity.compare import compare, is_missing
 from gd.parity.golden import Case, Mutant
 from gd.parity.outcome import Outcome
 from gd.parity.results import Note
@@ -60,7 +60,7 @@ def _evidence(mutant: Mutant, trials: list[Trial], agrees: Agrees, lensed: bool)
 
 
 def _is_tame(value: Value) -> bool:
-    return not value.has_na() and all(abs(number) < 1e100 for number in value.numbers())
+    return not value.has_na() and all(abs(number) < 1e150 for number in value.numbers())
 
 
 def _lenses(trials: list[Trial], reading: Reading) -> Iterator[tuple[list[Note], Agrees]]:
@@ -84,7 +84,7 @@ def _lenses(trials: list[Trial], reading: Reading) -> Iterator[tuple[list[Note],
             abs(leaf.expected - leaf.obtained)
             <= 0.5 * 10.0 ** -decimals.get(_part(leaf), 99) + slack(case, answer)
             if _is_numeric(leaf)
-            else repr(leaf.expected) == repr(leaf.obtained) or leaf.expected is None
+            else leaf.expected == leaf.obtained or all(map(is_missing, leaf[1:]))
             for leaf in aligned.leaves
         )
 
@@ -106,7 +106,7 @@ def _part(leaf: Leaf) -> str:
 
 
 def _is_numeric(leaf: Leaf) -> bool:
-    return all(isinstance(n, float | int) and math.isfinite(n) for n in leaf[1:])
+    return all(type(n) in (float, int) and math.isfinite(n) for n in leaf[1:])
 
 
 def _numeric_leaves(trials: list[Trial], reading: Reading) -> Iterator[Leaf]:
@@ -124,10 +124,13 @@ def symptoms(trials: list[Trial], reading: Reading) -> list[Note]:
     wrong = [leaf for leaf in _numeric_leaves(failures, reading) if leaf.expected != leaf.obtained]
     only_values = all(first.kind == "value" for first in firsts) and bool(wrong)
     if all(first.kind == "order" for first in firsts):
-        by_code_point = all(_is_sorted(first.obtained) for first in firsts)
+        by_code_point = all(
+            _is_sorted(first.expected, simplified) and _is_sorted(first.obtained, str)
+            for first in firsts
+        )
         return [Note("level-order" if by_code_point else "other-order")]
     if all(trial.case.has_na for trial in failures) and not all(t.case.has_na for t in trials):
-        dropped = all(first.kind in ("labels", "length") for first in firsts)
+        dropped = all(map(_lacks_na_group, failures))
         return [Note("dropped-group" if dropped else "missing-values")]
     if only_values and all(type(e) is int and e - o == 1 for _, e, o in wrong) and len(wrong) > 5:
         return [Note("index-base")]
@@ -142,9 +145,16 @@ def symptoms(trials: list[Trial], reading: Reading) -> list[Note]:
     return []
 
 
-def _is_sorted(shown: str) -> bool:
+def _lacks_na_group(trial: Trial) -> bool:
+    ours = trial.case.expected.value or Value("null")
+    keys = ours.items[0].items if ours.type == "frame" and ours.items else ours.names
+    keyless = any(None in (side or ()) for side in (keys, *(ours.dimnames or ())))
+    return keyless and trial.comparison.differences[0].kind in ("labels", "length")
+
+
+def _is_sorted(shown: str, key: Callable[[str], str]) -> bool:
     labels = re.findall(r"'([^']*)'", shown)
-    return labels == sorted(labels)
+    return labels == sorted(labels, key=key)
 
 
 def _is_single_precision(leaf: Leaf) -> bool:

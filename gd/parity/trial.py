@@ -23,6 +23,11 @@ class Trial(NamedTuple):
         return bool(self.comparison.differences)
 
     @property
+    def excused(self) -> bool:
+        """Python raised an error where R has no real answer."""
+        return bool(self.case.expected.value) and not (self.obtained.value or self.differs)
+
+    @property
     def failed(self) -> bool:
         return self.differs or bool(self.changed)
 

@@ -3,6 +3,7 @@
 import json
 import math
 import struct
+from array import array
 from collections.abc import Iterable, Iterator
 from datetime import date
 from typing import Any
@@ -50,7 +51,15 @@ class Value:
         self.dimnames = None if dimnames is None else tuple(map(_labels, dimnames))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Value) and repr(self) == repr(other)
+        """Exactly: NaN equals NaN, and -0 does not equal 0."""
+        return isinstance(other, Value) and self._key() == other._key()
+
+    def _key(self) -> object:
+        numbers = self.type == "double" and None not in self.items
+        items = array("d", self.items).tobytes() if numbers else self.items
+        if self.type == "double" and (not numbers or math.isnan(sum(self.items))):
+            items = tuple(map(repr, self.items))
+        return self.type, items, [getattr(self, attribute) for attribute in ATTRIBUTES]
 
     def __repr__(self) -> str:
         return json.dumps(self.to_json())

@@ -1,80 +1,64 @@
 """New calls in the image of a lesson's own: other sizes and values, each within its kind."""
 
-import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from contextlib import suppress
+from datetime import date, timedelta
 from itertools import cycle
 from math import isfinite
 from random import Random
 from typing import Any
 
+from gd.parity.draws import WORDY, Draws
 from gd.parity.golden import Args, Parameter
+from gd.parity.source import ROUNDING, TEXT, ZERO_SHY, Source
 from gd.parity.values import CONTAINERS, Value
 
 LENGTHS = (1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 9, 12, 21)
 THEMES = (
     "like", "small", "na", "signs", "ties", "rows", "unequal", "edges", "words", "zeros",
-    "halves", "na", "large", "like", "tiny", "halves",
+    "halves", "spelling", "na", "large", "like", "tiny", "halves", "spelling",
 )  # fmt: skip
-# Dictionary order and Python's order disagree on these.
-WORDS = ("acordo", "Óbito", "Tutela", "ética", "Multa", "zona", "Ação", "dano")
-ROUNDERS = {"round", "signif", "floor", "ceiling", "trunc"}
-NA_WORDS = {
-    "is.na",
-    "anyNA",
-    "na.rm",
-    "na.omit",
-    "complete.cases",
-    "useNA",
-    "addNA",
-    "exclude",
-    "coalesce",
-    "drop_na",
-    "replace_na",
-}
-DATE_FORMATS = {r"\d{4}-\d\d-\d\d": "%Y-%m-%d", r"\d\d/\d\d/\d{4}": "%d/%m/%Y"}
-MONEY = re.compile(r"\d{1,3}(?:\.\d{3})*,\d\d(?!\d)")
-WORDY = re.compile(r"[^\W\d]+(?:[ -][^\W\d]+)*")
-
-
-@dataclass(frozen=True)
-class Source:
-    """What a function's R source says about its inputs."""
-
-    parameters: list[Parameter]
-    calls: list[str] = field(default_factory=list)
-    numbers: list[float] = field(default_factory=list)
-    strings: list[str] = field(default_factory=list)
-    labels: list[str] = field(default_factory=list)
-
-    @property
-    def minds_na(self) -> bool:
-        return bool(NA_WORDS & {*self.calls, *self.labels})
+NEEDS = {"halves": ROUNDING, "spelling": TEXT}
 
 
 def vary(examples: Sequence[Args], source: Source, seed: str) -> Iterator[tuple[str, Args]]:
     """Endless (theme, arguments) pairs, the same for the same seed."""
     random = Random(seed)
-    themes = [t for t in THEMES if t != "halves" or ROUNDERS & set(source.calls)]
-    for theme in cycle(themes):
+    for theme in cycle([t for t in THEMES if t not in NEEDS or source.uses(NEEDS[t])]):
         yield theme, _Call(random, theme, examples, source).arguments()
 
 
-def with_tie(args: Args, source: Source, sides: Sequence[float]) -> Iterator[Args]:
-    """Calls in which an input that was one side of a comparison takes the other side's value."""
+def with_tie(args: Args, source: Source, sides: Sequence[float | None]) -> Iterator[Args]:
+    """Calls that may make equal the two sides of a comparison that `args` led to."""
+    left, right = sides
+    if left is None or right is None or left == right or not isfinite(left - right):
+        return
     for parameter in source.parameters:
         value = args.get(parameter.name, parameter.default)
-        if value is None or value.type != "double" or parameter.counts or sides[0] == sides[1]:
-            continue
-        for this, other in (sides, sides[::-1]):
-            if value.items[:1] == (this,) and other is not None and isfinite(other):
-                yield args | {parameter.name: value.replace((other, *value.items[1:]))}
+        if value is not None and not parameter.counts:
+            yield from (args | {parameter.name: tied} for tied in _tied(value, left, right))
+
+
+def _tied(value: Value, left: float, right: float) -> Iterator[Value]:
+    """A number that was one side takes the other's value; a date moves by the gap between them."""
+    first, *rest = value.items or [None]
+    if value.type == "frame":
+        for at, column in enumerate(value.items):
+            before, after = value.items[:at], value.items[at + 1 :]
+            yield from (value.replace((*before, c, *after)) for c in _tied(column, left, right))
+    elif value.type == "double" and first in (left, right):
+        yield value.replace((right if first == left else left, *rest))
+    elif value.type == "date" and first:
+        for gap in (left - right, right - left):
+            with suppress(OverflowError):
+                day = date.fromisoformat(first) + timedelta(round(gap))
+                yield value.replace((day.isoformat(), *rest))
 
 
 class _Call:
     def __init__(self, random: Random, theme: str, examples: Sequence[Args], source: Source):
         self.random, self.theme, self.examples, self.source = random, theme, examples, source
+        self.draws = Draws(random, theme, source)
         self.example = random.choice(examples)
         self.rows: dict[int, list[int]] = {}  # vectors of one length keep sharing a length
         self.shortest = 10**9
@@ -126,6 +110,11 @@ class _Call:
             rows = list(range(height)) if fixed else self._rows(height)
             cells = [j * height + i for j in range(width) for i in rows]
             return like.replace(self._items(like, cells), dim=(len(rows), width))
+        if like.names and self.theme in ("rows", "like"):  # so that a name is not read as a place
+            order = self.random.sample(range(len(like)), len(like))
+            return like.replace(
+                (like.items[i] for i in order), names=[like.names[i] for i in order]
+            )
         rows = self._rows(len(like)) if resize and not like.names else list(range(len(like)))
         return like.replace(self._items(like, rows))
 
@@ -143,7 +132,7 @@ class _Call:
         known = [item for item in like.items if item is not None and item == item]
         if self.theme == "rows" or not known:
             return [like.items[row] for row in rows]
-        items = [self._item(like, known) for _ in rows]
+        items = [self.draws.item(like, known) for _ in rows]
         if self.theme == "ties":
             items = self.random.choices(items[:2], k=len(items))
         if self.theme == "na" and self.random.random() < 0.7:
@@ -151,66 +140,24 @@ class _Call:
                 items[self.random.randrange(len(items))] = None
         return items
 
-    def _item(self, like: Value, known: list[Any]) -> Any:
-        model = self.random.choice(known)
-        match like.type:
-            case "logical":
-                return self.random.random() < 0.5
-            case "factor":
-                return self.random.choice(like.levels or known)
-            case "date":
-                return self._date(
-                    date.fromisoformat(model), date.fromisoformat(known[0])
-                ).isoformat()
-            case "character":
-                return self._text(model)
-        if set(known) == {0, 1} or not isfinite(model):
-            return model
-        number = self._number([n for n in known if isfinite(n)])
-        return max(-(10**9), min(round(number), 10**9)) if like.type == "integer" else float(number)
-
-    def _number(self, known: list[float]) -> float:
-        random, low, high = self.random, min(known), max(known)
-        digits = next((d for d in range(4) if all(round(n, d) == n for n in known)), 4)
-        like = random.uniform(low, high) if low < high else low * random.uniform(0.5, 2)
-        like = round(like, digits) if digits < 4 else float(f"{like:.4g}")
-        match self.theme:
-            case "small":
-                return random.randint(1, 6)
-            case "signs":
-                return float(f"{like * random.uniform(-1, 1):.3g}")
-            case "zeros":
-                return random.choice((0, 0, like))
-            case "large":
-                return round(like * 1000, 2)
-            case "tiny":
-                return float(f"{like / (max(high, -low) or 1):.2g}")
-            case "halves":
-                places = random.choice(
-                    [0, 1, 2, *(n for n in self.source.numbers if n in (1, 2, 3, 4))]
-                )
-                return float(f"{random.randrange(random.choice((10, 300)))}5e-{int(places) + 1}")
-            case "edges" if self.source.numbers:
-                return random.choice(self.source.numbers) + random.choice((0, 0, 0, 1, -1))
-        return like
-
     def _scalar(self, like: Value, parameter: Parameter) -> Any:
         random, model = self.random, like.items[0]
         if model is None or (like.type == "double" and not isfinite(model)):
             return model
         if like.type == "character" and parameter.optional:
-            return random.choice([model, *self._words()]) if WORDY.fullmatch(model) else model
+            return random.choice([model, *self.draws.words()]) if WORDY.fullmatch(model) else model
         if like.type not in ("double", "integer"):
-            return self._item(like, [model])
+            return self.draws.item(like, [model])
         if parameter.counts:
             if model < 0 or model % 1:
                 return model
             lengths = (len(vector) for vector in self._vectors() if len(vector) > 1)
             fits = parameter.indexes and model <= min(lengths, default=0)
             most = min(int(model) + 3, self.shortest) if fits else 2 * int(model) + 3
-            return type(model)(random.randint(min(int(model), 1), max(most, 1)))
+            least = min(int(model), self.source.uses(ZERO_SHY))
+            return type(model)(random.randint(least, max(most, 1)))
         if self.theme in ("halves", "edges") and not parameter.optional:
-            return self._item(like, [model, 2])
+            return self.draws.item(like, [model, 2])
         factor = random.choice(
             (0, -1, 0.1, 0.1, 0.5, 1, 1.5, 2, 3, 10, 10, 100, 1e4 if model < 0.01 else 5)
         )
@@ -219,40 +166,3 @@ class _Call:
 
     def _vectors(self) -> Iterator[Value]:
         return (vector for value in self.example.values() for vector in value.vectors())
-
-    def _date(self, model: date, first: date) -> date:
-        if (
-            self.theme == "edges"
-        ):  # gaps of just the sizes that the source names, from a month's end
-            gaps = [0, 1, *(n for n in self.source.numbers if abs(n) < 5000)]
-            start = self.random.choice((date(2024, 2, 29), date(2023, 12, 31), first, first, first))
-            return start + timedelta(int(self.random.choice(gaps)))
-        reach = 10 if self.theme in ("small", "tiny") else 400
-        return (
-            model + timedelta(self.random.randint(-reach, reach))
-            if 3 < model.year < 9997
-            else model
-        )
-
-    def _text(self, model: str) -> str:
-        for pattern, spelling in DATE_FORMATS.items():
-            if re.fullmatch(pattern, model):
-                try:
-                    day = datetime.strptime(model, spelling).date()
-                except ValueError:
-                    return model
-                return self._date(day, day).strftime(spelling)
-        if MONEY.search(model):
-            amount = self.random.randrange(10 ** self.random.randint(2, 10)) / 100
-            return MONEY.sub(f"{amount:,.2f}".translate(str.maketrans(",.", ".,")), model)
-        if re.search(r"\d", model):
-            # A leading zero stays a zero, and no new one appears.
-            return re.sub(r"(?<=\d)\d|[1-9]", lambda _: self.random.choice("123456789"), model)
-        if WORDY.fullmatch(model.strip()) and self.theme in ("words", "large"):
-            return model.replace(model.strip(), self.random.choice(WORDS))
-        if WORDY.fullmatch(model) and self.theme == "edges":
-            return self.random.choice([model, *self._words()])
-        return model
-
-    def _words(self) -> list[str]:
-        return [text for text in self.source.strings if WORDY.fullmatch(text)]

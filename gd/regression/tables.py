@@ -10,14 +10,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from charset_normalizer import from_bytes
 
 from gd.errors import InputError
+from gd.files import decode
 from gd.regression.columns import listing, tidy
 from gd.regression.grid import HEAD_ROWS, Grid, StoredNumber, to_frame
 
 MAX_BYTES = 200_000_000
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _R_FILES = (".rds", ".rda", ".rdata")
 
@@ -51,13 +50,7 @@ def read_table(
 
 
 def _read_delimited(content: bytes) -> Grid:
-    # A one-character sample turns the guessing off: the first encoding that decodes is taken.
-    decoded = from_bytes(
-        content, steps=1, chunk_size=1, threshold=np.inf, cp_isolation=_ENCODINGS
-    ).best()
-    if decoded is None:
-        raise InputError("it is not UTF-8 or Windows-1252 text. Save it as CSV UTF-8 or .xlsx.")
-    text = str(decoded).replace("\0", "")
+    text = decode(content, "it").replace("\0", "")
     head = text[:200_000]
     separator = max("\t;,|", key=lambda candidate: _steadiness(head, candidate))
     lines = io.StringIO(text, newline="")

@@ -170,6 +170,8 @@ def _from_items(data: Any, depth: int, names: Any = None, kind: str = "logical")
     items = list(islice(data, MOST_ITEMS + 1))
     if len(items) > MOST_ITEMS:
         raise ValueError(f"the result has over {MOST_ITEMS:,} values")
+    if set(map(type, items)) == {float} and not math.isnan(sum(items)):
+        return Value("double", items, names=names)
     typed = [scalar for scalar in map(_typed, items) if scalar]
     kinds = {kind for kind, _ in typed if kind}
     if len(typed) == len(items) and len(kinds) <= 1:
@@ -204,7 +206,7 @@ def _from_frame(frame: Any, depth: int) -> Value:
 
 
 def _index_labels(index: Any) -> list[str | None] | None:
-    numbered = isinstance(index, pd.RangeIndex) and index.name is None
+    numbered = isinstance(index, pd.RangeIndex) and index.start == 0 and index.name is None
     return None if numbered else list(map(_label, index))
 
 

@@ -45,7 +45,7 @@ class Worker:
 
     def load(self, request: Load) -> Loaded:
         loaded = self._load_module(request) if request.module else self._load_files(request)
-        loaded.signatures = {name: _signature(f) for name, f in self.functions.items()}
+        loaded.signatures = {name: _signature(name, f) for name, f in self.functions.items()}
         return loaded
 
     def _load_module(self, request: Load) -> Loaded:
@@ -151,12 +151,12 @@ def _source_digest(functions: list[Function]) -> str:
     return digest({file.name: file.read_text("utf-8", "replace") for file in files})
 
 
-def _signature(function: Function) -> Signature:
+def _signature(name: str, function: Function) -> Signature:
     try:
         listed = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
         return Signature(open_ended=True)
-    plain = inspect.unwrap(function)
+    plain, spelled = inspect.unwrap(function), getattr(function, "__name__", "")
     read, data = {p.name for p in listed}, []
     if inspect.isfunction(plain) and not {"locals", "vars"} & set(plain.__code__.co_names):
         loads = (
@@ -179,7 +179,7 @@ def _signature(function: Function) -> Signature:
         ],
         open_ended=any(p.kind is p.VAR_KEYWORD for p in listed),
         global_data=sorted(set(data)),
-        name=getattr(function, "__name__", "").replace("<lambda>", ""),
+        name=spelled if simplified(spelled) == simplified(name) else name,
     )
 
 

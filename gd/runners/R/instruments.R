@@ -61,13 +61,18 @@ is_short <- function(x) {
 
 # Rounds each inexact operation another way, as a translation might. An operation is exact when it
 # hands back an operand (x * 1, the mean of one number) or when all its numbers have few bits.
+# One step straight from the inputs (dias / 30) is rounded alike by everyone.
 jittered <- function(name) {
   turn <- 1
-  jitter <- function(f) function(...) {
+  made <- numeric()
+  jitter <- function(f, operation) function(...) {
     result <- f(...)
     if (!is.double(result) || is.object(result)) return(result)
     operands <- Filter(is.numeric, list(...))
     long <- unlist(lapply(operands, function(x) x[!is_short(x)]))
+    first_step <- !any(unlist(operands) %in% made)
+    made <<- c(utils::tail(made, 2000), result)
+    if (first_step && (operation %in% c("+", "-", "*", "/") || (operation == "mean" && !length(long)))) return(result)
     inexact <- !is_short(result) | length(long) > 0
     for (x in operands) if (length(x) %in% c(1, length(result))) inexact <- inexact & c(abs(result)) != c(abs(x))
     turn <<- (turn * 75 + 74) %% 65537
@@ -76,7 +81,11 @@ jittered <- function(name) {
     result[at] <- result[at] + noise[at]
     result
   }
-  shadowed(name, lapply(mget(ARITHMETIC, globalenv(), mode = "function", inherits = TRUE), jitter))
+  f <- shadowed(name, Map(jitter, mget(ARITHMETIC, globalenv(), mode = "function", inherits = TRUE), ARITHMETIC))
+  function(...) {
+    made <<- numeric()
+    f(...)
+  }
 }
 
 # The first numbers that each comparison sees, from which exact ties can be made.

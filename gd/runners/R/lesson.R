@@ -2,14 +2,27 @@
 
 MOST_EXAMPLES <- 4
 
+# Without what readr and dplyr hang on a table, which Python does not get and R cannot write out.
+bare <- function(x) {
+  if (is.data.frame(x)) {
+    class <- c(if (inherits(x, "tbl_df")) c("tbl_df", "tbl"), "data.frame")
+    attributes(x) <- list(names = names(x), row.names = .row_names_info(x, 0L), class = class)
+  } else if (is.list(x) && !is.object(x)) {
+    x[] <- lapply(x, bare)
+  }
+  x
+}
+
 # R code that gives the value back exactly, in decimals where those do.
 exact_code <- function(x) {
+  x <- bare(x)
   options <- c("keepNA", "keepInteger", "niceNames", "showAttributes")
   for (digits in list(NULL, "digits17", "hexNumeric")) {
     text <- paste(trimws(deparse(x, width.cutoff = 500, control = c(options, digits))), collapse = " ")
     if (tryCatch(identical(eval(str2lang(text), baseenv()), x), error = function(e) FALSE)) break
   }
-  text
+  parses <- !inherits(try(str2lang(text), silent = TRUE), "try-error")
+  if (parses) text else "NULL  # its value cannot be written as R code"
 }
 
 backticked <- function(name) deparse(as.name(name), backtick = TRUE)

@@ -14,7 +14,7 @@ population_variance <- function(x, ..., na.rm = FALSE) {
 
 without_end <- function(f) function(...) {
   steps <- f(...)
-  ends <- Filter(is.numeric, list(...))
+  ends <- Filter(function(x) is.numeric(unclass(x)), list(...))
   if (length(ends) > 1 && isTRUE(all.equal(steps[length(steps)], ends[[2]]))) steps[-length(steps)] else steps
 }
 

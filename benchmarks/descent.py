@@ -1,0 +1,103 @@
+"""`gd` and `logistic` against R and plain NumPy: the peer's time over ours, for the same passes."""
+
+import subprocess
+import tempfile
+import tracemalloc
+import warnings
+from pathlib import Path
+from statistics import geometric_mean
+from timeit import Timer
+
+import numpy as np
+
+import gd
+from gd.runners.r_install import find_r
+
+SIZES = (10, 100, 1_000, 10_000, 100_000, 1_000_000)
+# A peer that would take minutes is timed on fewer passes, and scaled to 1000.
+R_PEERS = """
+data <- matrix(readBin(commandArgs(TRUE)[1], "double", 2e6), ncol = 2)
+x <- data[, 1]; y <- data[, 2]
+descend <- function(passes, total, a = 0, b = 0.5) for (pass in seq_len(passes)) {
+  step <- total(a, b) * 0.001 / length(x)
+  if (abs(step[1]) <= 0) break
+  a <- a - step[1]; b <- b - step[2]
+}
+with_purrr <- function(a, b) c(
+  sum(purrr::map2_dbl(x, y, function(u, v) -2 * (v - (a + b * u)))),
+  sum(purrr::map2_dbl(x, y, function(u, v) -2 * u * (v - (a + b * u))))
+)
+vectorised <- function(a, b) { r <- y - (a + b * x); c(sum(-2 * r), sum(-2 * x * r)) }
+time <- function(total, work) {
+  passes <- max(1, min(1000, work %/% length(x)))
+  if (passes > 3) descend(3, total)
+  min(replicate(2, { start <- Sys.time(); descend(passes, total); as.double(Sys.time() - start, "secs") })) / passes * 1000
+}
+cat(time(with_purrr, 2e5), time(vectorised, 3e7))
+"""
+
+
+def seconds(function, *args):
+    function(*args)
+    timer = Timer(lambda: function(*args))
+    once = timer.timeit(1)
+    return min(once, *timer.repeat(min(20, 1 + int(0.5 / once)), 1))
+
+
+def numpy_gd(x, y, passes, intercept=0.0, slope=0.5):
+    for _ in range(passes):
+        residual = y - (intercept + slope * x)
+        by_intercept, by_slope = np.sum(-2 * residual), np.sum(-2 * x * residual)
+        if abs(by_intercept) <= 0:
+            break
+        intercept -= by_intercept * 0.001 / len(x)
+        slope -= by_slope * 0.001 / len(x)
+
+
+def numpy_logistic(x, y, passes):
+    weights, intercept, losses = np.zeros(x.shape[1]), 0.0, []
+    for _ in range(passes):
+        p = 1 / (1 + np.exp(-(x @ weights + intercept)))
+        losses.append(-np.mean(y * np.log(p) + (1 - y) * np.log(1 - p)))
+        weights -= 0.1 * (x.T @ (p - y)) / len(y)
+        intercept -= 0.1 * np.mean(p - y)
+
+
+def r_seconds(x, y):
+    with tempfile.TemporaryDirectory() as folder:
+        np.concatenate([x, y]).tofile(data := Path(folder, "data"))
+        (script := Path(folder, "peers.R")).write_text(R_PEERS)
+        output = subprocess.check_output([find_r() / "bin/Rscript", script, data])
+    return map(float, output.split())
+
+
+def main():
+    warnings.simplefilter("ignore", gd.ConvergenceWarning)
+    print(
+        f"{'rows':>9} {'ns/row':>7} {'extra KB':>8} {'purrr':>8} {'base R':>8} {'NumPy':>8} {'logistic':>8}"
+    )
+    ratios = []
+    for size in SIZES:
+        random = np.random.default_rng(size)
+        x, features = random.normal(size=size), random.normal(size=(size, 5))
+        y = 3 + x + random.normal(size=size)
+        ours = seconds(gd.gd, x, y, 0.5, 0, 0.001 / size, 0)
+        tracemalloc.start()
+        gd.gd(x, y, m_final=np.inf)
+        extra = tracemalloc.get_traced_memory()[1] / 1024
+        tracemalloc.stop()
+        passes, won = min(1000, 30_000_000 // size), (y + features[:, 0] > 3) * 1.0
+        peers = *r_seconds(x, y), seconds(numpy_gd, x, y, passes) * 1000 / passes
+        logistic = seconds(numpy_logistic, features, won, passes) / seconds(
+            gd.logistic, features, won, 0.1, 0, passes
+        )
+        ratios.append([*(peer / ours for peer in peers), logistic])
+        print(
+            f"{size:9,} {ours / size * 1e6:7.1f} {extra:8.0f}", *(f"{r:7.1f}x" for r in ratios[-1])
+        )
+    for label, summary in (("geometric mean", geometric_mean), ("worst", min)):
+        print(f"{label:>26}", *(f"{summary(column):7.1f}x" for column in zip(*ratios, strict=True)))
+
+
+if __name__ == "__main__":
+    main()

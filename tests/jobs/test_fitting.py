@@ -1,0 +1,34 @@
+import json
+
+import pytest
+
+from gd import fit
+from gd.crosschecks.regression import _row, peer_checks
+from gd.regression.tables import read_table
+
+DATA = "data/processos_sinteticos.csv"
+
+
+def test_a_fit_is_verified_recorded_and_reproduced(cli, needs_r, root, tmp_path):
+    model = "procedente ~ log(valor) * liminar + assunto", "--family", "binomial"
+    done = cli("fit", DATA, *model, "--report", tmp_path, "--json")
+    assert [check["status"] for check in done.json["checks"]] == ["agrees", "agrees"]
+    assert json.loads((tmp_path / "record.json").read_text())["fit"]["nobs"] == done.json["nobs"]
+    (tmp_path / "fewer.csv").write_text("".join((root / DATA).read_text().splitlines(True)[:-5]))
+    moved = cli("reproduce", tmp_path, tmp_path / "fewer.csv", "--r", "never", status=1).text
+    assert "the data in fewer.csv changed" in moved and "(Intercept): was" in moved
+
+
+@pytest.mark.parametrize(("part", "factor"), [("coefficients", 1 + 1e-6), ("std_errors", 1 + 1e-5)])
+def test_a_peer_that_differs_is_told(root, part, factor):
+    ours = fit("tempo ~ valor", read_table(root / DATA)).as_dict()
+    theirs = ours | {part: {name: value * factor for name, value in ours[part].items()}}
+    assert _row("fit", "a peer", ours, theirs).status == "different"
+
+
+def test_the_court_data_agrees_with_both_peers(r, shared_folder):
+    folder = shared_folder / "real-data/jurimetrics"
+    for model in json.loads((folder / "expected.json").read_text()):
+        frame = read_table(folder / model["file"])
+        checks = peer_checks(fit(model["formula"], frame, model["family"]), frame, r)
+        assert [check.status for check in checks] == ["agrees", "agrees"], (model["formula"], checks)

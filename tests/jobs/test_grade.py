@@ -1,0 +1,85 @@
+import csv
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+
+def read(file, delimiter=","):
+    with file.open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.DictReader(stream, delimiter=delimiter))
+
+
+def processes_marked(mark):
+    """Those whose command line holds `mark`: the server and its forks name their scratch folder."""
+    found = []
+    for file in Path("/proc").glob("[0-9]*/cmdline"):
+        try:
+            found += [file] * (mark.encode() in file.read_bytes())
+        except OSError:
+            continue
+    return found
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_the_gradebook_is_the_same_each_time_and_has_no_formulas(cli, faithful, tmp_path):
+    (tmp_path / "class").mkdir()
+    (tmp_path / "class/=1+1.py").write_text(faithful.replace("1000", "999"))
+    (tmp_path / "class/João;@x.py").write_text(faithful)
+    for out in ("one", "two"):
+        cli("grade", tmp_path / "class", "--out", tmp_path / out, status=1)
+    assert (tmp_path / "one/gradebook.csv").read_bytes() == (
+        tmp_path / "two/gradebook.csv"
+    ).read_bytes()
+    rows = read(tmp_path / "one/gradebook.csv")
+    assert [tuple(row.values())[:4] for row in rows[1:3]] == [
+        ("'=1+1.py", "gd", "unfaithful", "iterations-999"),
+        ("João;'@x.py", "fi", "faithful", ""),
+    ]
+    assert list(rows[0])[:4] == ["file", "function", "verdict", "mistakes"]
+    assert all((tmp_path / "one" / row["feedback"]).is_file() for row in rows)
+
+    cli(
+        "grade",
+        tmp_path / "class",
+        "--out",
+        tmp_path / "pt",
+        status=1,
+        env={"LC_ALL": "pt_BR.UTF-8"},
+    )
+    assert "999 passos" in read(tmp_path / "pt/gradebook.csv", ";")[0]["explanation"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupt_keeps_what_was_graded_and_leaves_nothing_behind(faithful, tmp_path, how):
+    for folder in ("class", "scratch"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "class/a.py").write_text(faithful)
+    (tmp_path / "class/b.py").write_text("def fi(x, y):\n    while True: pass")
+    grader = subprocess.Popen(
+        [sys.executable, "-m", "gd", "grade", "class", "--out", "out"],
+        cwd=tmp_path,
+        env=os.environ | {"TMPDIR": str(tmp_path / "scratch")},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    wait_for(lambda: list(tmp_path.glob("out/feedback/a*")))
+    assert processes_marked(str(tmp_path / "scratch"))
+    time.sleep(0.2)
+    grader.send_signal(how)
+    grader.wait()
+    wait_for(lambda: not processes_marked(str(tmp_path / "scratch")))
+    assert not list((tmp_path / "scratch").iterdir())
+    if how == signal.SIGINT:
+        assert grader.returncode == 130
+        assert [row["verdict"] for row in read(tmp_path / "out/gradebook.csv")] == ["faithful"] * 2

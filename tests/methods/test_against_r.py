@@ -1,0 +1,80 @@
+"""2,000 seeded inputs, through real R and through both of our sums."""
+
+import os
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from gd.parity.values import Value
+
+RUN = """
+import pickle, re, sys, gd
+from gd.methods import rsum
+def answer(name, args):
+    try:
+        trace = getattr(gd, "trace_" + name)(**args)
+    except gd.DescentError as error:
+        return int(re.search(r"pass (\\d+)", str(error))[1]), None
+    return len(trace), [v.hex() for v in trace.attrs["result"][: 1 + (name == "gd")]]
+answers = [answer(*call) for call in pickle.load(sys.stdin.buffer)]
+pickle.dump((rsum.EMULATED, answers), sys.stdout.buffer)
+"""
+
+
+def seeded_calls():
+    random = np.random.default_rng(1527)
+    for i in range(2000):
+        size, name, kind = int(random.integers(1, 60)), ("fi", "gd")[i % 2], i // 2 % 4
+        x, noise = random.normal(size=(2, size)) * 10.0 ** random.integers(-2, 3)
+        if kind == 1:  # cancelling
+            noise = random.normal(size=size) * 10.0 ** random.integers(0, 19, size)
+            x, noise = np.tile(x, 2), random.permutation([*noise, *-noise])
+        stable = 1 / (len(x) + (name == "gd") * x @ x)
+        args = {"x": x, "y": 1 + x + noise, "intercept": random.normal()}
+        args["ta"] = stable * (random.uniform(1, 30) if kind == 2 else random.uniform(0.05, 0.99))
+        args["m_final"] = 0 if i % 50 == 0 else 10.0 ** random.integers(-9, 1)
+        yield name, args
+
+
+@pytest.mark.parametrize("sum_kind", ["hardware", "emulated"])
+def test_fi_and_gd_have_rs_bits_and_passes(r, tutorial, sum_kind):
+    if r.platform.long_double != 64:
+        pytest.skip("this R has another long double")
+    calls = list(seeded_calls())
+    r.load(tutorial[0].source + PASS_COUNTER, {}, "the reference")
+    cases = [
+        {k: Value("double", np.ravel(v).astype(float).tolist()) for k, v in a.items()}
+        for _, a in calls
+    ]
+    outcomes = [None] * len(calls)
+    outcomes[::2] = r.run("count_fi", cases[::2], ["plain"])
+    outcomes[1::2] = r.run("count_gd", cases[1::2], ["plain"])
+    found = [outcome.value.numbers() for outcome in outcomes]
+    expected = [(passes, [v.hex() for v in values] or None) for passes, *values in found]
+
+    environment = os.environ | {"GD_PARITY_SUM": sum_kind}
+    done = subprocess.run(
+        [sys.executable, "-c", RUN], input=pickle.dumps(calls), env=environment, stdout=-1
+    )
+    emulated, obtained = pickle.loads(done.stdout)
+    assert emulated == (sum_kind == "emulated")
+    assert obtained == expected
+    assert sum(values is None for _, values in expected) > 100  # some diverged
+    assert sum(passes == 1000 for passes, _ in expected) > 100  # and some reached the cap
+
+
+# The reference calls check_lengths once in each pass.
+PASS_COUNTER = """
+passes <- 0
+check_lengths <- function(...) passes <<- passes + 1
+counting <- function(f) function(...) {
+  passes <<- 0
+  result <- tryCatch(unlist(f(...)), error = function(e) NULL)
+  c(passes, result)
+}
+count_fi <- counting(compiler::cmpfun(fi))
+count_gd <- counting(compiler::cmpfun(gd))
+"""
