@@ -31,7 +31,12 @@ vectorised <- function(a, b) { r <- y - (a + b * x); c(sum(-2 * r), sum(-2 * x *
 time <- function(total, work) {
   passes <- max(1, min(1000, work %/% length(x)))
   if (passes > 3) descend(3, total)
-  min(replicate(2, { start <- Sys.time(); descend(passes, total); as.double(Sys.time() - start, "secs") })) / passes * 1000
+  once <- function() {
+    start <- Sys.time()
+    descend(passes, total)
+    as.double(Sys.time() - start, "secs")
+  }
+  min(once(), once()) / passes * 1000
 }
 cat(time(with_purrr, 2e5), time(vectorised, 3e7))
 """
@@ -73,9 +78,7 @@ def r_seconds(x, y):
 
 def main():
     warnings.simplefilter("ignore", gd.ConvergenceWarning)
-    print(
-        f"{'rows':>9} {'ns/row':>7} {'extra KB':>8} {'purrr':>8} {'base R':>8} {'NumPy':>8} {'logistic':>8}"
-    )
+    print("     rows  ns/row extra KB    purrr   base R    NumPy logistic")
     ratios = []
     for size in SIZES:
         random = np.random.default_rng(size)

@@ -71,12 +71,9 @@ def main():
         large, large_memory = run(
             "gd", "grade", folder / "large", "--out", folder / "out", repeats=1
         )
-        print(
-            f"grade, 30 submissions: {small:.1f} s, {peer / small:.1f}x the Hypothesis loop ({peer:.1f} s)"
-        )
-        print(
-            f"grade, 300: {large / small:.1f}x the time and {large_memory / small_memory:.2f}x the memory of 30"
-        )
+        print(f"grade, 30: {small:.1f} s, {peer / small:.1f}x the Hypothesis loop ({peer:.1f} s)")
+        growth = large / small, large_memory / small_memory
+        print("grade, 300: {:.1f}x the time and {:.2f}x the memory of 30".format(*growth))
         for command in (
             "--help",
             "check examples/faithful.py",

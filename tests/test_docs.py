@@ -22,8 +22,8 @@ def pages_with(text):
 
 @pages_with("\n$ gd-parity")
 def test_commands_give_the_output_shown(page, needs_r, tmp_path):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    shutil.copytree(ROOT / "data", tmp_path / "data")
+    for folder in ("examples", "data", "tests/classes"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
     assert runpy.run_path(ROOT / "tests/transcripts.py")["run_page"](page, tmp_path)
 
 

@@ -51,7 +51,9 @@ def fit(
     result, frame = fit_file(data, formula, family, options)
     checked = verify_fit(result, frame, mode) if verify or report or mode == "require" else None
     if as_json:
-        shared.print_json(result.as_dict(intervals=intervals) | (verifying.summary(checked) if checked else {}))
+        shared.print_json(
+            result.as_dict(intervals=intervals) | (verifying.summary(checked) if checked else {})
+        )
     else:
         click.echo(result.summary(intervals=intervals))
     if checked is None:
@@ -67,5 +69,7 @@ def fit(
 
         record = claims.of_fit(result, data, options, checked)
         pictures = [picture("The descent.", result.plot_convergence)]
-        verifying.write_report(report, record, checked, summary=result.summary(intervals=intervals), pictures=pictures)
+        verifying.write_report(
+            report, record, checked, summary=result.summary(intervals=intervals), pictures=pictures
+        )
     sys.exit(0 if checked.agrees else 1)

@@ -13,6 +13,8 @@ from gd.parity.golden import Golden
 from gd.parity.pasting import python_call
 from gd.parity.results import Assessment, Note, SuiteRun, Verdict, Witness
 from gd.parity.suite import Suite
+from gd.parity.symptoms import common_ground
+from gd.parity.tolerance import scale
 from gd.parity.trial import Trial
 from gd.runners.candidate import Candidate
 from gd.runners.pool import Pool
@@ -89,7 +91,8 @@ def _judge(examiner: Examiner, sweep: Sweep) -> Verdict:
         verdict.verdict = "unfaithful"
         verdict.mistakes = list(mistakes(examiner, sweep, failures)) or [Note("cause-unknown")]
         verdict.witness = _witness(examiner, smallest, sweep.style if sweep.failures else "arrays")
-        verdict.notes = list(_assumptions(examiner, sweep))
+        unnamed = verdict.mistakes[-1].code in ("cause-unknown", "raises-error")
+        verdict.notes = [*common_ground(sweep.trials) * unnamed, *_assumptions(examiner, sweep)]
     else:
         verdict.notes = [*_assumptions(examiner, sweep), *_where_r_stops(examiner, sweep.style)]
         verdict.notes += [Note("few-cases")] * (verdict.cases < FEW_CASES)
@@ -114,7 +117,7 @@ def _awkwardness(examiner: Examiner, trial: Trial) -> tuple[object, ...]:
         p.default and p.name in case.args and min(case.args[p.name].numbers(), default=0) < 0
         for p in examiner.function.parameters
     )
-    return not trial.obtained.value, negated, case.long, case.size, case.cost
+    return not trial.obtained.value, negated or scale(case) > 1e6, case.long, case.size, case.cost
 
 
 def _witness(examiner: Examiner, trial: Trial, style: str) -> Witness:

@@ -53,6 +53,10 @@ class Examiner:
         required = [self.matches.get(p.name) for p in function.parameters if not p.optional]
         # Such a function is wrong on nearly every case, and more of them would tell nothing.
         self._ignores_data = bool(required) and not any(m and m.parameter.used for m in required)
+        # A known mistake gets no answer on these, so they come last; a wrong value is quicker.
+        hinted = (mutant.answers.items() for mutant in function.mutants if mutant.hint)
+        lost = {name for answers in hinted for name, answer in answers if not answer.value}
+        self._endless = {case.name for case in function.cases if case.long and case.name in lost}
         self._pace = (0, patience)  # the cost and seconds of the costliest call that agreed
 
     def request(self, args: Args, style: str, seconds: float) -> Call:
@@ -113,7 +117,7 @@ class Examiner:
         if sweep.broken:
             return sweep
         mishaps: list[Trial] = []
-        waiting = sorted(cases[1:], key=lambda case: case.cost)
+        waiting = sorted(cases[1:], key=lambda case: (case.name in self._endless, case.cost))
         while waiting and len(mishaps) < MOST_MISHAPS * (1 if sweep.failures else 3):
             if sweep.failures and self._ignores_data:
                 break

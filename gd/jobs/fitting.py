@@ -26,6 +26,11 @@ def verify_fit(result: Fit, frame: pd.DataFrame, mode: str) -> Verification:
         r, no_r = open_r(stack, mode)
         statsmodels, in_r = peer_checks(result, frame, r)
         in_r.detail = in_r.detail or no_r
-        if statsmodels.status == in_r.status == "not run" or (mode, in_r.status) == ("require", "not run"):
-            raise InputError(f"The fit could not be checked: {in_r.detail}. Leave out --verify to see it.")
+        if statsmodels.status == in_r.status == "not run" or (mode, in_r.status) == (
+            "require",
+            "not run",
+        ):
+            raise InputError(
+                f"The fit could not be checked: {in_r.detail}. Leave out --verify to see it."
+            )
         return Verification([statsmodels, in_r], live_r=r.platform if r else None)

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from gd.jobs.examine import Examiner, Sweep
 from gd.parity.align import show
-from gd.parity.diagnosis import behaves_like, symptoms
+from gd.parity.diagnosis import behaves_like
 from gd.parity.golden import Args
 from gd.parity.results import Note
 from gd.parity.signature import same_default
+from gd.parity.symptoms import symptoms
 from gd.parity.trial import Trial
 
 

@@ -2,11 +2,10 @@
 
 import math
 import re
-import struct
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 
-from gd.parity.align import Alignment, Leaf, Reading, simplified
+from gd.parity.align import Alignment, Leaf, Reading
 from gd.parity.compare import compare, is_missing
 from gd.parity.golden import Case, Mutant
 from gd.parity.outcome import Outcome
@@ -93,7 +92,7 @@ def _lenses(trials: list[Trial], reading: Reading) -> Iterator[tuple[list[Note],
     if example and example.names and len(example) == 2:
         yield [Note("swapped-outputs", {"order": ", ".join(map(str, example.names))})], swapped
     decimals: dict[str, int] = {}
-    for leaf in _numeric_leaves(trials, reading):
+    for leaf in numeric_leaves(trials, reading):
         places = -int(Decimal(repr(leaf.obtained)).normalize().as_tuple().exponent)
         decimals[_part(leaf)] = max(decimals.get(_part(leaf), 0), places)
     decimals = {part: places for part, places in decimals.items() if places <= MOST_DECIMALS}
@@ -109,57 +108,9 @@ def _is_numeric(leaf: Leaf) -> bool:
     return all(type(n) in (float, int) and math.isfinite(n) for n in leaf[1:])
 
 
-def _numeric_leaves(trials: list[Trial], reading: Reading) -> Iterator[Leaf]:
+def numeric_leaves(trials: list[Trial], reading: Reading) -> Iterator[Leaf]:
     for case, obtained, _ in trials:
         if case.expected.value and obtained.value:
             yield from filter(
                 _is_numeric, Alignment(case.expected.value, obtained.value, reading).leaves
             )
-
-
-def symptoms(trials: list[Trial], reading: Reading) -> list[Note]:
-    """What all the failures have in common, where that alone points at a cause."""
-    failures = [trial for trial in trials if trial.differs]
-    firsts = [trial.comparison.differences[0] for trial in failures]
-    wrong = [leaf for leaf in _numeric_leaves(failures, reading) if leaf.expected != leaf.obtained]
-    only_values = all(first.kind == "value" for first in firsts) and bool(wrong)
-    if all(first.kind == "order" for first in firsts):
-        by_code_point = all(
-            _is_sorted(first.expected, simplified) and _is_sorted(first.obtained, str)
-            for first in firsts
-        )
-        return [Note("level-order" if by_code_point else "other-order")]
-    if all(trial.case.has_na for trial in failures) and not all(t.case.has_na for t in trials):
-        dropped = all(map(_lacks_na_group, failures))
-        return [Note("dropped-group" if dropped else "missing-values")]
-    if only_values and all(type(e) is int and e - o == 1 for _, e, o in wrong) and len(wrong) > 5:
-        return [Note("index-base")]
-    if only_values and len(wrong) > 5 and all(map(_is_single_precision, wrong)):
-        return [Note("single-precision")]
-    if all(trial.obtained.kind == "timeout" for trial in failures):
-        return [Note("never-finishes")]
-    if all(trial.obtained.kind == "error" for trial in failures):
-        return [Note("raises-error")]
-    if all(trial.obtained.value and trial.obtained.value.type == "null" for trial in failures):
-        return [Note("returns-nothing")]
-    return []
-
-
-def _lacks_na_group(trial: Trial) -> bool:
-    ours = trial.case.expected.value or Value("null")
-    keys = ours.items[0].items if ours.type == "frame" and ours.items else ours.names
-    keyless = any(None in (side or ()) for side in (keys, *(ours.dimnames or ())))
-    return keyless and trial.comparison.differences[0].kind in ("labels", "length")
-
-
-def _is_sorted(shown: str, key: Callable[[str], str]) -> bool:
-    labels = re.findall(r"'([^']*)'", shown)
-    return labels == sorted(labels, key=key)
-
-
-def _is_single_precision(leaf: Leaf) -> bool:
-    number = leaf.obtained
-    if abs(number) > 1e38:
-        return False
-    fits = struct.unpack("f", struct.pack("f", number))[0] == number
-    return bool(fits and abs(leaf.expected - number) < 1e-2 * max(abs(number), 1))

@@ -113,7 +113,9 @@ class Draws:
         """As people also type it; only for functions that work on text."""
         if not re.search(r"[^\W\d]", text):  # a case number, a tax number...
             digits = re.sub(r"\D", "", text)
-            return self.random.choice((text, digits, digits.lstrip("0") or digits))
+            return self.random.choice(
+                (text, digits, digits.lstrip("0") or digits, digits[3:] or digits)
+            )
         extra = self.random.choice(self.words() or WORDS)
         spellings = text.upper(), text.lower(), text.title(), f" {text}  ", f"{text} {extra}"
         joined = (text.replace(" ", mark, 1) for mark in (", ", "-", "  ", " - "))

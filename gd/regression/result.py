@@ -99,7 +99,7 @@ class Fit:
 
     @property
     def history(self) -> pd.DataFrame:
-        """The deviance and the length of the preconditioned gradient before each step."""
+        """The deviance and the size of the gradient before each step."""
         table = pd.DataFrame(self._solution.history, columns=["deviance", "gradient"])
         return table.rename_axis("step")
 
@@ -153,7 +153,7 @@ class Fit:
         gradient = self.history["gradient"]
         ax.semilogy(gradient.where(gradient > 0, np.finfo(float).eps ** 2), marker="o")
         ax.xaxis.set_major_locator(ticker.MaxNLocator(integer=True, min_n_ticks=1))
-        ax.set(xlabel="step", ylabel="length of the preconditioned gradient")
+        ax.set(xlabel="step", ylabel="size of the gradient")
         ax.set_title(textwrap.fill(self.formula, 60, max_lines=3), parse_math=False)
         return ax
 

@@ -20,7 +20,8 @@ STYLE: Any = {
     "font.size": 11,
     "axes.spines.top": False,
     "axes.spines.right": False,
-    "legend.frameon": False,
+    "legend.edgecolor": "none",
+    "legend.framealpha": 0.9,
 }
 
 
@@ -32,7 +33,7 @@ class Picture(NamedTuple):
 def picture(caption: str, draw: Callable[[Any], object]) -> Picture:
     with mpl.rc_context(STYLE):
         figure = Figure((4.6, 3.2))
-        draw(figure.add_axes((0.17, 0.17, 0.8, 0.79)))
+        draw(figure.add_axes((0.17, 0.17, 0.8, 0.74)))
         figure.savefig(svg := io.BytesIO(), format="svg", metadata={"Date": None, "Creator": None})
     return Picture(
         caption, "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()

@@ -164,3 +164,14 @@ def test_a_loop_that_swallows_the_interrupt_is_stopped(judge, monkeypatch):
         "def fi(x, y):\n while True:\n  try:\n   while True: pass\n  except BaseException: pass"
     )
     assert names(judge(source)["fi"].mistakes) == ["never-finishes"]
+
+
+@pytest.mark.parametrize(
+    ("start", "clue"),
+    [
+        ("x, y = x[:100], y[:100]", "only-when-long"),
+        ("x = [abs(a) for a in x]", "only-with-negatives"),
+    ],
+)
+def test_an_unknown_cause_comes_with_a_clue(judge, start, clue):
+    assert names(judge(fi(start=start))["fi"].notes) == [clue]

@@ -31,4 +31,7 @@ def test_the_court_data_agrees_with_both_peers(r, shared_folder):
     for model in json.loads((folder / "expected.json").read_text()):
         frame = read_table(folder / model["file"])
         checks = peer_checks(fit(model["formula"], frame, model["family"]), frame, r)
-        assert [check.status for check in checks] == ["agrees", "agrees"], (model["formula"], checks)
+        assert [check.status for check in checks] == ["agrees", "agrees"], (
+            model["formula"],
+            checks,
+        )
