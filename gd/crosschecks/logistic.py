@@ -1,5 +1,7 @@
 """`logistic`, run to convergence, against maximum likelihood."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 from statsmodels.discrete.discrete_model import Logit
@@ -17,7 +19,7 @@ def sample() -> pd.DataFrame:
     return pd.read_csv(BUNDLED / "data/logistic/synthetic.csv")
 
 
-def checks(r: RSession | None) -> list[Check]:
+def checks(get_r: Callable[[], RSession | None]) -> list[Check]:
     frame = sample()
     x, y = frame[["amount", "duration"]], frame["won"]
     ours = logistic(x, y, RATE, TOL, max_iter=100_000)
@@ -34,7 +36,7 @@ def checks(r: RSession | None) -> list[Check]:
         return bounded("logistic", against, [(gap, most)], "gradient / curvature")
 
     in_r = Check("logistic", LIVE, "not run")
-    if r:
+    if r := get_r():
         in_r = row(LIVE, list(r_fit(r, "won ~ .", frame, "binomial")["coefficients"].values()))
     in_r.live = True
     return [row("statsmodels Logit", best), in_r]

@@ -1,7 +1,7 @@
 """`fit` against statsmodels and R."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import Any
 
@@ -25,10 +25,10 @@ SHIPPED = {  # with statsmodels
 }
 
 
-def checks(r: RSession | None) -> Iterator[Check]:
+def checks(get_r: Callable[[], RSession | None]) -> Iterator[Check]:
     for family, (name, formula) in SHIPPED.items():
         frame = import_module(f"statsmodels.datasets.{name}").load_pandas().data
-        yield from peer_checks(fit(formula, frame, family), frame, r)
+        yield from peer_checks(fit(formula, frame, family), frame, get_r())
 
 
 def peer_checks(result: Fit, frame: pd.DataFrame, r: RSession | None) -> list[Check]:

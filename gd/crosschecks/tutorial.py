@@ -24,7 +24,7 @@ def least_squares(x: Numbers, y: Numbers) -> Numbers:
     return np.asarray(OLS(y, np.column_stack([np.ones(len(x)), x])).fit().params)
 
 
-def checks(_r: object) -> list[Check]:
+def checks(_get_r: object) -> list[Check]:
     return [
         _printed(),
         bounded("fi", "statsmodels OLS", _fi_gaps(), "m_final / 2n"),

@@ -52,7 +52,7 @@ def assess(
             examiner = Examiner(candidate, name, golden.functions[name], suite.aliases(name))
             sweep = examiner.best_sweep(examiner.function.graded())
             assessment.verdicts.append(_judge(examiner, sweep))
-            assessment.run.results[name] = [t.result(t.case.tolerance) for t in sweep.trials]
+            assessment.run.results[name] = [t.result() for t in sweep.trials]
     if loaded.signatures:
         problems = loaded.problems[:PROBES]
         assessment.notes = [
@@ -92,7 +92,9 @@ def _judge(examiner: Examiner, sweep: Sweep) -> Verdict:
         verdict.mistakes = list(mistakes(examiner, sweep, failures)) or [Note("cause-unknown")]
         verdict.witness = _witness(examiner, smallest, sweep.style if sweep.failures else "arrays")
         unnamed = verdict.mistakes[-1].code in ("cause-unknown", "raises-error")
-        verdict.notes = [*common_ground(sweep.trials) * unnamed, *_assumptions(examiner, sweep)]
+        data = [p.name for p in examiner.function.parameters if not p.optional]
+        clues = common_ground(sweep.trials, data) if unnamed else []
+        verdict.notes = [*clues, *_assumptions(examiner, sweep)]
     else:
         verdict.notes = [*_assumptions(examiner, sweep), *_where_r_stops(examiner, sweep.style)]
         verdict.notes += [Note("few-cases")] * (verdict.cases < FEW_CASES)

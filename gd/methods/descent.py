@@ -43,7 +43,7 @@ def _descend(
 ) -> tuple[float, float, int, int]:
     for i in range(PASSES):
         m_intercept, m_slope = gradients(x, y, intercept, slope, both)
-        path[i] = intercept, slope, m_intercept, m_slope
+        path[i, 0], path[i, 1], path[i, 2], path[i, 3] = intercept, slope, m_intercept, m_slope
         if np.isnan(m_intercept) or np.isnan(m_final):  # R's `if` refuses NA
             return intercept, slope, i + 1, NAN
         if abs(m_intercept) <= m_final:

@@ -18,10 +18,10 @@ TRAITS: dict[str, Callable[[Value], bool]] = {
 }
 
 
-def common_ground(trials: list[Trial]) -> list[Note]:
+def common_ground(trials: list[Trial], data: list[str]) -> list[Note]:
     """A trait of the data that every failure has, and few other cases: a clue, not a cause."""
-    failed = [_vectors(trial) for trial in trials if trial.differs]
-    passed = [_vectors(trial) for trial in trials if not trial.differs]
+    failed = [_vectors(trial, data) for trial in trials if trial.differs]
+    passed = [_vectors(trial, data) for trial in trials if not trial.differs]
     if not failed or not passed:
         return []
     longest = max(len(vector) for vectors in passed for vector in vectors or [Value("null")])
@@ -29,13 +29,13 @@ def common_ground(trials: list[Trial]) -> list[Note]:
         return [Note("only-when-long", {"length": str(longest)})]
     for code, has in TRAITS.items():
         among_failed, among_passed = (sum(any(map(has, v)) for v in s) for s in (failed, passed))
-        if among_failed == len(failed) > max(1, among_passed):
+        if among_failed == len(failed) > max(1, among_passed / 2):
             return [Note(code)]
     return []
 
 
-def _vectors(trial: Trial) -> list[Value]:
-    return [v for value in trial.case.args.values() for v in value.vectors() if len(v) > 1]
+def _vectors(trial: Trial, data: list[str]) -> list[Value]:
+    return [v for name, value in trial.case.args.items() if name in data for v in value.vectors()]
 
 
 def symptoms(trials: list[Trial], reading: Reading) -> list[Note]:

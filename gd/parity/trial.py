@@ -39,8 +39,9 @@ class Trial(NamedTuple):
         first = self.comparison.differences[0]
         return f"{first.place}: expected {first.expected}, obtained {first.obtained}"
 
-    def result(self, tolerance: float | None) -> CaseResult:
+    def result(self, exact: bool = False) -> CaseResult:
         case = self.case
+        tolerance = None if exact else case.tolerance
         return CaseResult(
             case.name, case.args, case.expected, self.obtained, not self.failed, tolerance
         )

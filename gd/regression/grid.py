@@ -3,7 +3,7 @@
 import re
 import statistics
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -45,8 +45,12 @@ def to_frame(grid: Grid, decimal: str | None) -> pd.DataFrame:
     _refuse_overlong_rows(body, len(header))
 
     names, columns = [], []
-    # R pads a short row, too.
-    for name, cells in zip(header, zip_longest(*body.values(), fillvalue="NA"), strict=False):
+    width = min(len(header), max(map(len, body.values())))
+    padding = ["NA"] * width  # R pads a short row, too
+    flat = list(
+        chain.from_iterable(r if len(r) == width else (r + padding)[:width] for r in body.values())
+    )
+    for name, cells in zip(header, (flat[at::width] for at in range(width)), strict=False):
         if name or any(cell.strip() not in numerals.MISSING for cell in cells):
             names.append(name or "X")  # read.csv's name for the row names that write.csv saves
             columns.append(cells)
@@ -95,15 +99,13 @@ def _adds_up(frame: pd.DataFrame) -> bool:
     return len(last) > 1 and np.allclose(last, above, rtol=1e-9, atol=0)
 
 
-def _type_columns(
-    columns: list[tuple[str, ...]], grid: Grid, decimal: str | None
-) -> list[pd.Series]:
+def _type_columns(columns: list[list[str]], grid: Grid, decimal: str | None) -> list[pd.Series]:
     # A workbook's cells come tidy. Tidying a column as one string is several times faster.
     tidied = [
         list(c if grid.is_typed else map(str.strip, tidy("\0".join(c)).split("\0")))
         for c in columns
     ]
-    written = [[cell for cell in cells if type(cell) is str] for cells in tidied]
+    written = [[c for c in cells if type(c) is str] if grid.is_typed else cells for cells in tidied]
     marks = [numerals.decimal_marks(cells) for cells in written]
     # Money has a decimal comma even in files whose other numbers have points.
     shown = {
@@ -115,7 +117,7 @@ def _type_columns(
     for cells, text, mark in zip(tidied, written, marks, strict=True):
         if len(mark) == 2:
             mark = decimal or _settle(numerals.first_with_mark(text), shown, grid.usual_decimal)
-        typed.append(_numbers(cells, mark) if mark else _words(cells, grid.is_typed))
+        typed.append(_numbers(cells, mark, grid.is_typed) if mark else _words(cells, grid.is_typed))
     return typed
 
 
@@ -127,8 +129,8 @@ def _settle(example: str | None, shown: set[str], usual: str) -> str:
     return votes.pop() if len(votes) == 1 else ""
 
 
-def _numbers(cells: list[str], decimal: str) -> pd.Series:
-    if decimal == ",":
+def _numbers(cells: list[str], decimal: str, is_typed: bool) -> pd.Series:
+    if decimal == "," and is_typed:
         cells = [cell.replace(".", ",") if type(cell) is StoredNumber else cell for cell in cells]
     return pd.Series(numerals.to_numbers(cells, decimal))
 

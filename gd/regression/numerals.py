@@ -22,6 +22,7 @@ def _numeral(decimal: str, thousands: str) -> re.Pattern[str]:
 
 
 _NUMERALS = {".": _numeral(".", ","), ",": _numeral(",", ".")}
+_TO_SHAPE = str.maketrans("23456789", "11111111")
 _TO_PYTHON = {
     decimal: str.maketrans(f"{decimal}(\u2212", ".--", f"{thousands}R$ )")
     for decimal, thousands in (".,", ",.")
@@ -42,8 +43,10 @@ def is_numeral(cell: str, decimal: str) -> bool:
 
 def decimal_marks(cells: Collection[str]) -> str:
     """The decimal marks under which every cell is a number: ".", ",", both or neither."""
-    marks = "".join(mark for mark in ".," if all(map(_NUMERALS[mark].fullmatch, cells)))
-    if len(marks) == 2 and any("R$" in cell for cell in cells):
+    # Whether a cell is a number depends on its shape alone, and a column has few shapes.
+    shapes = set("\0".join(cells).translate(_TO_SHAPE).split("\0"))
+    marks = "".join(mark for mark in ".," if all(map(_NUMERALS[mark].fullmatch, shapes)))
+    if len(marks) == 2 and any("R$" in shape for shape in shapes):
         return ","
     return marks
 
@@ -55,4 +58,6 @@ def first_with_mark(cells: Collection[str]) -> str | None:
 
 def to_numbers(cells: Collection[str], decimal: str) -> NDArray[np.float64]:
     plain = "\n".join([*cells, ""]).translate(_TO_PYTHON[decimal]).splitlines()  # in one call
-    return np.array([np.nan if cell in MISSING else float(cell) for cell in plain])
+    if not MISSING.isdisjoint(plain):
+        plain = ["nan" if cell in MISSING else cell for cell in plain]
+    return np.fromiter(map(float, plain), float, len(plain))

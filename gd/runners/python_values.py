@@ -55,6 +55,8 @@ def _scalar(value: Value, style: str, ints: bool) -> Any:
     (item,) = _list(value, style)
     if value.type == "date" and style == "series":
         return pd.Timestamp(item)
+    if type(item) is int and not ints:
+        return float(item)
     whole = isinstance(item, float) and item.is_integer() and abs(item) < 2**31
     return int(item) if whole and ints and str(item) != "-0.0" else item
 

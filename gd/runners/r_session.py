@@ -133,9 +133,17 @@ class RSession:
 def open_r(stack: ExitStack, mode: str) -> tuple[RSession | None, str]:
     """Live R under `--r MODE`, or why there is none."""
     reason = "--r never" if mode == "never" else why_no_r()
-    if reason and mode == "require":
+    if not reason:
+        r = stack.enter_context(RSession())
+        try:
+            _ = r.platform
+        except RError:
+            reason = "R does not start; run `gd-parity doctor`"
+        else:
+            return r, ""
+    if mode == "require":
         raise InputError(f"Live R is required, but {reason}.")
-    return (None, reason) if reason else (stack.enter_context(RSession()), "")
+    return None, reason
 
 
 def _with_mend(problem: str) -> str:

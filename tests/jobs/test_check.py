@@ -63,7 +63,7 @@ def test_the_second_class_gets_its_labels(pool, tutorial, root):
         (fi(start="x, y = x.tolist(), y.tolist()"), "style-arrays"),
         (fi(start="x, y = x.to_list(), y.to_list()"), "style-series"),
         (fi(result="intercept, [m]"), "extra-results"),
-        (fi(start="print('x' * 100_000); assert isinstance(intercept, float) or intercept == 0 or type(x[0]) is int"), "r-stops"),
+        (fi(start="print('x' * 100_000); ta.hex()"), "r-stops"),
         ("import gd as oficial\n" + fi() + "\nprint(oficial.fi([1], [2]))", "r-stops"),
         (fi() + "\nfi = fi([1], [2])", "r-stops"),
     ],

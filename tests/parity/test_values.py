@@ -77,7 +77,7 @@ def test_r_to_golden_to_python_and_back(through_r, value):
     assert run(value) == value
     stored = Value.from_json(json.loads(readable_json(value.to_json())))
     assert stored == value
-    back = run(from_python(to_python(stored, "series", vector=True, ints=False)))
+    back = run(from_python(to_python(stored, "series", vector=True)))
     assert compare(Outcome(value=value), Outcome(value=back), None, Reading()).grade == "identical"
     if value.type in (*ITEMS, "factor") and not value.dim:
         assert back == value
