@@ -85,7 +85,7 @@ def _judge(examiner: Examiner, sweep: Sweep) -> Verdict:
             "broken",
             [*signature_mistakes(examiner, failures), why],
         )
-        verdict.witness = _witness(examiner, example, sweep.style)
+        verdict.witness = _witness(examiner, _smaller(examiner, example, sweep.style), sweep.style)
     elif failures:
         smallest = min(failures, key=lambda trial: _awkwardness(examiner, trial))
         verdict.verdict = "unfaithful"
@@ -110,6 +110,14 @@ def _changes_to_arrays(examiner: Examiner, sweep: Sweep) -> Iterator[Trial]:
             if trial.changed and not trial.differs:
                 yield trial
                 return
+
+
+def _smaller(examiner: Examiner, example: Trial, style: str) -> Trial:
+    """In place of an example too long to read, the cheapest case, if it raises the same error."""
+    if example.case.size < 50 or example.obtained.kind != "error":
+        return example
+    trial = examiner.trial(min(examiner.function.graded(), key=lambda case: case.cost), style)
+    return trial if trial.obtained.message == example.obtained.message else example
 
 
 def _awkwardness(examiner: Examiner, trial: Trial) -> tuple[object, ...]:

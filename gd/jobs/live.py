@@ -10,7 +10,7 @@ from gd.errors import InputError
 from gd.files import read_text
 from gd.jobs.calibrate import calibrate, is_fair
 from gd.jobs.port import binding_cases
-from gd.jobs.record import describe
+from gd.jobs.recorder import describe
 from gd.parity.golden import Case, Golden
 from gd.parity.suite import Suite
 from gd.parity.variation import vary

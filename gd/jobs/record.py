@@ -1,7 +1,6 @@
 """Write a suite's golden from live R. Nothing else ever writes one."""
 
 import os
-from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -10,22 +9,13 @@ from queue import SimpleQueue
 from time import monotonic
 
 from gd.errors import InputError
-from gd.jobs.calibrate import calibrate, obstacle
-from gd.jobs.selection import Selection
-from gd.parity.codec import from_plain
-from gd.parity.compare import describe as describe_outcome
-from gd.parity.golden import FORMAT, Case, Function, Golden, Mutant, read_golden, write_golden
-from gd.parity.mutation import mistaken_sources
-from gd.parity.source import MISSING, Source
+from gd.jobs.recorder import Recorder, SetAside
+from gd.parity.compare import describe
+from gd.parity.golden import FORMAT, Golden, read_golden, write_golden
 from gd.parity.suite import Suite
-from gd.parity.values import Value
-from gd.runners.r_session import RError, RSession
+from gd.runners.r_session import RSession
 
 STEPS = 7  # of progress, for each function
-
-
-class SetAside(Exception):
-    """A function that cannot be checked, and why."""
 
 
 @dataclass
@@ -48,8 +38,9 @@ def record(suite: Suite, progress: Callable[[], None] = lambda: None) -> Recordi
         r, steps = idle.get(), [progress] * STEPS
         try:
             r.load(suite.source, suite.data, suite.spec.source)
-            recorder = _Recorder(r, suite, name)
-            seconds = (deadline - monotonic()) / rounds
+            recorder = Recorder(r, suite, name)
+            # Over an even share, since most functions hand back most of theirs.
+            seconds = (deadline - monotonic()) * 1.5 / (rounds + 0.5)
             functions[name] = recorder.function(seconds, lambda: steps.pop()())
             cut_short.extend([name] * recorder.cut_short)
         except SetAside as reason:
@@ -78,92 +69,6 @@ def record(suite: Suite, progress: Callable[[], None] = lambda: None) -> Recordi
     return Recording(golden, changes, cut_short)
 
 
-def describe(r: RSession, name: str, examples: list[Case]) -> Source:
-    source = from_plain(r.ask("describe", name=name), Source)
-    for parameter in source.parameters:
-        given = [case.args[parameter.name] for case in examples if parameter.name in case.args]
-        parameter.vector = any(len(value) != 1 for value in given if value.type != "null")
-    return source
-
-
-class _Recorder:
-    def __init__(self, r: RSession, suite: Suite, name: str) -> None:
-        self.r, self.suite, self.name, self.spec = r, suite, name, suite.spec.functions[name]
-        self.cut_short = False
-        self.cases = [self._written(case, call) for case, call in self.spec.cases.items()]
-        self.source = describe(r, name, self.cases)
-        self._settle_roles()
-
-    def _written(self, name: str, call: str) -> Case:
-        try:
-            args = Value.from_json(self.r.ask("arguments", name=self.name, text=call)).fields()
-        except RError as error:
-            raise InputError(f"In suite.toml, case `{name}` of `{self.name}`: {error}.") from None
-        return Case(name, args, self.r.run(self.name, [args])[0])
-
-    def _settle_roles(self) -> None:
-        for case in self.cases:
-            if "random" in case.expected.flags:
-                raise SetAside(obstacle(case.expected))
-            case.reason = obstacle(case.expected)
-            if not case.reason and not calibrate(self.r, self.name, case, self.source):
-                case.reason = "rounding decides its answer"
-            case.role = "noted" if case.reason else "graded"
-        self.examples = [case for case in self.cases if not obstacle(case.expected)]
-        if not self.examples:
-            raise SetAside(self.cases[0].reason)
-        if all(case.expected.value == Value("null") for case in self.examples):
-            raise SetAside("it returns nothing")
-        for name, call in self.spec.edges.items():
-            edge = self._written(name, call)
-            stable = edge.expected.value is None or calibrate(self.r, self.name, edge, self.source)
-            edge.role = "edge" if stable else "noted"
-            self.cases.append(edge)
-
-    def function(self, seconds: float, progress: Callable[[], None]) -> Function:
-        cases, mutants = self.cases, []
-        if self.spec.graded:
-            try:
-                made = self.r.prepare(
-                    "mutants", name=self.name, sources=mistaken_sources(self.suite)
-                )
-            except RError as error:
-                raise InputError(f"A mistake in suite.toml is not valid R: {error}") from None
-            selection = Selection(self.r, self.name, self.source, self.examples, seconds)
-            mutants = selection.run(from_plain(made, list[Mutant]), progress)
-            written = {case.name for case in cases}
-            cases = (
-                cases
-                + [c for c in selection.chosen if c.name not in written]
-                + selection.refusals()
-            )
-            self.cut_short = selection.cut_short
-        function = Function(self.source.parameters, cases, mutants=mutants)
-        if not function.graded():
-            raise SetAside("its answers do not repeat: it keeps state, or magnifies rounding")
-        function.fields = _fields(function, self.source)
-        function.minds_na = self.source.uses(MISSING) or any(case.has_na for case in self.examples)
-        return function
-
-
-def _fields(function: Function, source: Source) -> list[str]:
-    """Labels that the source spells out or every answer has, unless their order tells something."""
-    answers = [set(_labels(c.expected.value)) for c in function.graded() if c.expected.value]
-    found = [set().union(*rows) for rows in answers]
-    spelled = set().union(*found) & {*source.labels, *source.strings}
-    orders = Counter(map(frozenset, set().union(*answers)))
-    reordered = set().union(*(labels for labels, count in orders.items() if count > 1))
-    return sorted((spelled | set.intersection(*found)) - reordered)
-
-
-def _labels(value: Value) -> Iterator[tuple[str, ...]]:
-    for side in (value.names, *(value.dimnames or ())):
-        yield tuple(filter(None, side or ()))
-    for item in value.items:
-        if isinstance(item, Value):
-            yield from _labels(item)
-
-
 def _changes(old: Golden, new: Golden) -> Iterator[str]:
     if old.r != new.r:
         yield f"R {old.r.version} on {old.r.platform} is now R {new.r.version} on {new.r.platform}"
@@ -175,7 +80,7 @@ def _changes(old: Golden, new: Golden) -> Iterator[str]:
         for case in same:
             was = before[case.name]
             if (was.expected.value, was.expected.path) != (case.expected.value, case.expected.path):
-                then, now = describe_outcome(was.expected), describe_outcome(case.expected)
+                then, now = describe(was.expected), describe(case.expected)
                 yield f"{name}, {case.name}: {then} is now {now}"
         if len(same) != len(before) or len(same) != len(after):
             yield f"{name}: {len(after) - len(same)} cases added, {len(before) - len(same)} removed"

@@ -172,7 +172,7 @@ class _Finder:
         seen: Counter[PurePosixPath] = Counter()
         for member in archive.infolist():
             parts = [p for p in re.split(r"[/\\]", member.filename) if p not in ("", ".", "..")]
-            if member.is_dir() or not parts or any(map(_is_clutter, parts)):
+            if not parts or member.is_dir() or any(map(_is_clutter, parts)):
                 continue
             path = prefix.joinpath(*parts)
             seen[path] += 1

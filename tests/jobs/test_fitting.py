@@ -4,6 +4,7 @@ import pytest
 
 from gd import fit
 from gd.crosschecks.regression import _row, peer_checks
+from gd.jobs.fitting import fit_file
 from gd.regression.tables import read_table
 
 DATA = "data/processos_sinteticos.csv"
@@ -35,3 +36,11 @@ def test_the_court_data_agrees_with_both_peers(r, shared_folder):
             model["formula"],
             checks,
         )
+
+
+def test_a_header_in_another_case_gives_the_same_fit(root, tmp_path):
+    header, rest = (root / DATA).read_text().split("\n", 1)
+    (tmp_path / "upper.csv").write_text(f"{header.upper()}\n{rest}")
+    files = root / DATA, tmp_path / "upper.csv"
+    clean, upper = (fit_file(file, "tempo ~ log(valor)", "gaussian", {})[0] for file in files)
+    assert upper.as_dict() == clean.as_dict()

@@ -140,6 +140,8 @@ longos <- function(processos) processos$dias > 30
 meses(c(60, 100)); anos(18); tutela(c("pedido liminar", "outro pedido"))
 vencido(as.Date("2023-01-10"), as.Date("2023-08-01")); taxa(c(novos = 3, baixados = 4))
 longos(processos)
+media <- function(x, ...) mean(x, ...)
+media(c(1, NA, 3), na.rm = TRUE)
 """
 HIDDEN_BY_THE_EXAMPLES = """
 def meses(dias): return [round(d / 30, 1) for d in dias]
@@ -148,6 +150,7 @@ def tutela(texto): return ["liminar" in (t or "") for t in texto]
 def vencido(entrada, hoje): return (hoje - entrada).days >= 90
 def taxa(casos): return list(casos.values())[0] / list(casos.values())[1]
 def longos(processos): return processos.dias > 30
+def media(x, na_rm=False): return x.mean()
 """
 
 
@@ -156,4 +159,4 @@ def test_cases_reach_what_the_lessons_examples_hide(cli, needs_r, judge, tmp_pat
     cli("init", tmp_path / "aula.R", "--out", tmp_path / "suite")
     suite = find_suite(tmp_path / "suite")
     verdicts = judge(HIDDEN_BY_THE_EXAMPLES, suite=(suite, read_golden(suite)))
-    assert [v.verdict for name, v in verdicts.items() if name] == ["unfaithful"] * 6
+    assert [v.verdict for name, v in verdicts.items() if name] == ["unfaithful"] * 7
