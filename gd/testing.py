@@ -37,6 +37,8 @@ def parity_tests(suite: str | Path, module: str | None = None) -> Callable[[str,
             pytest.fail(f"{found.spec.module} does not define {function}", pytrace=False)
         if (trial := trials()[function].get(case)) is None:
             pytest.fail("not run: an earlier case never finished", pytrace=False)
+        if trial.excused:
+            pytest.skip(f"R has no real answer here, and Python raises {trial.obtained.message}")
         if trial.failed:
             vectors = [p.name for p in golden.functions[function].parameters if p.vector]
             call = python_call(function, trial.case.args, "lists", vectors)

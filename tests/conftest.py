@@ -16,6 +16,7 @@ from gd.runners.r_install import why_no_r
 from gd.runners.r_session import RSession
 from gd.runners.submissions import single
 
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests already fill every core
 ROOT = Path(__file__).parents[1]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

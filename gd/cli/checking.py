@@ -107,7 +107,9 @@ def grade(
                     step()
         finally:  # an interrupt keeps what was graded
             if book.entries:
-                book.write(len(submissions), passed_over)
+                file = book.write(len(submissions), passed_over)
+                if len(book.entries) < len(submissions):
+                    click.echo(f"{file} has {len(book.entries)} of {len(submissions)}.", err=True)
     agrees = all(entry["agrees"] for entry in book.entries)
     if as_json:
         shared.print_json(

@@ -17,7 +17,7 @@ from gd.cli import shared
 def reproduce(record: Path, file: Path | None, suite: str | None, mode: str, as_json: bool) -> None:
     """Compute the claim of a RECORD again, and say whether it holds.
 
-    FILE is the translation, for a record of `check`, or the data, for a record of `fit`.
+    FILE is the translation of a `check`, the data of a `fit`, or the module of a `verify --module`.
     """
     from gd.jobs.reproduce import reproduce as run
     from gd.parity.claim import read_record
@@ -47,4 +47,7 @@ def cite(record: Path, style: str, as_json: bool) -> None:
     from gd.parity.claim import read_record
     from gd.reports.citation import cite as run
 
-    click.echo(run(read_record(record), "csl-json" if as_json else style))
+    found = read_record(record)
+    click.echo(run(found, "csl-json" if as_json else style))
+    if found.claim.failures():
+        click.echo("Note: this record reports a failure; `gd-parity reproduce` lists it.", err=True)

@@ -15,7 +15,7 @@ from gd.parity.results import Assessment, Note, SuiteRun, Verdict, Witness
 from gd.parity.suite import Suite
 from gd.parity.symptoms import common_ground
 from gd.parity.tolerance import scale
-from gd.parity.trial import Trial
+from gd.parity.trial import Trial, answers
 from gd.runners.candidate import Candidate
 from gd.runners.pool import Pool
 from gd.runners.protocol import Load, Loaded
@@ -52,7 +52,7 @@ def assess(
             examiner = Examiner(candidate, name, golden.functions[name], suite.aliases(name))
             sweep = examiner.best_sweep(examiner.function.graded())
             assessment.verdicts.append(_judge(examiner, sweep))
-            assessment.run.results[name] = [t.result() for t in sweep.trials]
+            assessment.run.results[name] = answers(sweep.trials)
     if loaded.signatures:
         problems = loaded.problems[:PROBES]
         assessment.notes = [

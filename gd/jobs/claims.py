@@ -13,7 +13,6 @@ from gd.jobs.environment import commit, environment
 from gd.parity.claim import FORMAT, Claim, FitClaim, Record, SuiteClaim
 from gd.parity.codec import to_plain
 from gd.parity.golden import Golden, RPlatform
-from gd.parity.outcome import Outcome
 from gd.parity.results import Assessment, Check, SuiteRun, Verification
 
 if TYPE_CHECKING:
@@ -51,30 +50,21 @@ def file_digest(file: Path) -> str:
 
 
 def _outcomes(checks: list[Check]) -> dict[str, str]:
-    """Whether a last digit came out identical or only close can vary, so both read "agrees"."""
-    return {
-        f"{c.subject} against {c.against}": c.status
-        if c.status in ("different", "not run")
-        else "agrees"
-        for c in checks
-        if not c.live
-    }
+    """A last digit may come out identical or only close, and R may be absent: neither counts.
+    A difference from live R does, or a failed run could be cited as a passed one."""
+    same = {"identical": "agrees", "within rounding": "agrees"}
+    counted = (check for check in checks if not check.live or check.status == "different")
+    return {f"{c.subject} against {c.against}": same.get(c.status, c.status) for c in counted}
 
 
 def _suite_claim(run: SuiteRun, golden: Golden) -> SuiteClaim:
     functions = {name: replace(f, mutants=[]) for name, f in golden.functions.items()}
-    return SuiteClaim(run.suite if run.bundled else "", run.digests, run.recorded_with, functions)
+    name = run.suite if run.bundled else ""
+    return SuiteClaim(name, run.digests, run.recorded_with, functions, run.own_module)
 
 
 def _record(claim: Claim, subject: str, runs: list[SuiteRun], r: RPlatform | None) -> Record:
-    # An error's text is left out, since it can name the user's folders.
-    results = {
-        name: {
-            result.case: Outcome(result.obtained.kind, result.obtained.value) for result in cases
-        }
-        for run in runs
-        for name, cases in run.results.items()
-    }
+    results = {name: answers for run in runs for name, answers in run.results.items()}
     created = datetime.now(UTC).replace(microsecond=0)
     about = subject, created, gd.__version__, commit(), environment(r)
     return Record(FORMAT, digest(to_plain(claim)), *about, claim, results=results)

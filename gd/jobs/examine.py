@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import islice, permutations
 
 from gd.parity.align import Reading
 from gd.parity.compare import Comparison, compare
@@ -15,6 +16,7 @@ from gd.runners.protocol import STYLES, Call
 
 PATIENCE = 10.0  # CPU seconds; only a time-out this long ever decides a verdict
 SLOWDOWN = 16  # a call this much slower than the function's others is put aside
+MOST_READINGS = 120  # five unknown labels, in every order
 MOST_MISHAPS = 2  # time-outs and crashes, once the function is known to be wrong
 
 
@@ -90,15 +92,32 @@ class Examiner:
 
     def best_sweep(self, cases: list[Case]) -> Sweep:
         """A function agrees with R if there is one style in which it agrees on every case."""
-        best = self.sweep(cases, STYLES[0])
+        best = self._relabelled(self.sweep(cases, STYLES[0]))
         for style in STYLES[1:]:
             if best.failures and self._may_help(style, best):
-                other = self.sweep(cases, style)
+                other = self._relabelled(self.sweep(cases, style))
                 # An error that is let pass does not undo a wrong value.
                 wrong = {t.case.name for t in best.failures if t.obtained.value}
                 if best.broken or not any(t.excused and t.case.name in wrong for t in other.trials):
                     best = min(best, other, key=lambda sweep: (sweep.broken, len(sweep.failures)))
         return best
+
+    def _relabelled(self, sweep: Sweep) -> Sweep:
+        """Labels that say nothing, as in {"a": .., "b": ..}, are read as fits R best."""
+        names, labels = sweep.trials[0].comparison.guessed
+        for order in islice(permutations(labels, len(names)), MOST_READINGS if names else 0):
+            if not sweep.failures:
+                break
+            before, guesses = self.reading, dict(zip(names, ([n] for n in order), strict=True))
+            self.reading = Reading(before.fields, {**before.aliases, **guesses})
+            other = Sweep(
+                sweep.style, [Trial(c, o, self.compare(c, o)) for c, o, _ in sweep.trials]
+            )
+            if len(other.failures) < len(sweep.failures):
+                sweep = other
+            else:
+                self.reading = before
+        return sweep
 
     def _may_help(self, style: str, best: Sweep) -> bool:
         failure = min(best.failures, key=lambda t: (t.obtained.kind == "timeout", t.case.cost))
@@ -130,7 +149,6 @@ class Examiner:
         if sweep.failures:
             sweep.trials += late
         elif late:
-            self.candidate.reset()  # an interrupted call may have left things half done
             sweep.trials += self._patiently([t.case for t in late] + waiting, style, extra)
         return sweep
 

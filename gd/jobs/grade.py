@@ -1,6 +1,5 @@
 """`check` for a whole class, on all cores."""
 
-import os
 from collections.abc import Generator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
@@ -11,6 +10,7 @@ from gd.parity.golden import Golden
 from gd.parity.results import Assessment
 from gd.parity.suite import Suite
 from gd.runners.candidate import heavy_modules
+from gd.runners.channel import cores
 from gd.runners.pool import Pool
 from gd.runners.submissions import Submission
 
@@ -19,8 +19,7 @@ def assess_all(
     pool: Pool, suite: Suite, golden: Golden, submissions: list[Submission]
 ) -> Generator[Assessment, None, None]:
     """As each is finished. Only a few are in hand at a time, so memory stays flat."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    lanes = (cores or 1) + 1  # one more, to fill the gaps while this process compares
+    lanes = cores() + 1  # one more, to fill the gaps while this process compares
     # Last come those that make the server load more, which slows every later fork.
     waiting = iter(sorted(submissions, key=lambda s: len(heavy_modules(s.code()))))
 

@@ -51,12 +51,15 @@ def init(
 def _obstacle(function: FoundFunction) -> str:
     if not function.source:
         return "it was made by another function or a package, so it has no source of its own"
+    if function.method:
+        return "it is a method, and is checked through its generic"
     if not function.called:
         return "the lesson never calls it; " + EXAMPLE.format(name=function.name)
     return (
         ""
         if function.calls
-        else "an argument cannot go to Python: a function, a model, a time or a bare column name"
+        else "an argument cannot go to Python: a function, a model, a time, a bare column name, "
+        "or a value without a name in `...`"
     )
 
 

@@ -27,10 +27,11 @@ class Port:
         module = suite.spec.module
         if not module:
             raise InputError('Name your Python module in suite.toml, as module = "name".')
+        path = [] if suite.bundled and not suite.own_module else [suite.folder, Path.cwd()]
         if module.endswith(".py"):
             module = str(suite.folder / module)
-        path = [str(suite.folder), str(Path.cwd())]
-        self._candidate = Candidate(pool, Load(names, module=module, path=path))
+            path.insert(0, Path(module).parent)
+        self._candidate = Candidate(pool, Load(names, module=module, path=list(map(str, path))))
         self._styles: dict[str, str] = {}
         loaded = self._candidate.loaded
         self.digest = loaded.digest

@@ -1,6 +1,5 @@
 """Write a suite's golden from live R. Nothing else ever writes one."""
 
-import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
@@ -11,8 +10,10 @@ from time import monotonic
 from gd.errors import InputError
 from gd.jobs.recorder import Recorder, SetAside
 from gd.parity.compare import describe
-from gd.parity.golden import FORMAT, Golden, read_golden, write_golden
+from gd.parity.golden import FORMAT, Golden, read_golden
+from gd.parity.sealed import write_sealed
 from gd.parity.suite import Suite
+from gd.runners.channel import cores
 from gd.runners.r_session import RSession
 
 STEPS = 7  # of progress, for each function
@@ -27,7 +28,7 @@ class Recording:
 
 def record(suite: Suite, progress: Callable[[], None] = lambda: None) -> Recording:
     names = list(suite.spec.functions)
-    lanes = min(os.cpu_count() or 1, len(names), 4)
+    lanes = min(cores(), len(names), 4)
     deadline, waiting = monotonic() + suite.spec.seconds, len(names)
     idle: SimpleQueue[RSession] = SimpleQueue()
     functions, set_aside, cut_short = {}, {}, []
@@ -65,7 +66,7 @@ def record(suite: Suite, progress: Callable[[], None] = lambda: None) -> Recordi
     changes = ["first recording"]
     with suppress(InputError):
         changes = list(_changes(read_golden(suite, stale_ok=True), golden))
-    write_golden(suite, golden)
+    write_sealed(suite.golden_file, golden)
     return Recording(golden, changes, cut_short)
 
 

@@ -19,10 +19,13 @@ from gd.runners.submissions import single
 
 
 def reproduce(record: Record, file: Path | None, suite: str | None, mode: str) -> Reproduction:
-    if record.claim.kind != "verify" and file is None:
-        what = "translation" if record.claim.kind == "check" else "data file"
+    what = {"check": "translation", "fit": "data file"}.get(record.claim.kind)
+    what = "module" if any(claim.own_module for claim in record.claim.suites) else what
+    if what and file is None:
         raise InputError(f"Give the {what} too: gd-parity reproduce RECORD FILE")
-    result = Reproduction(record.digest, [], [])
+    if file and not what:
+        raise InputError(f"The record is about the suite's own port; leave out {file}.")
+    result = Reproduction(record.digest, [], [], record.claim.failures())
     if record.claim.fit and file:
         again = _fit_again(record, file, mode, result)
     else:
@@ -32,6 +35,7 @@ def reproduce(record: Record, file: Path | None, suite: str | None, mode: str) -
         if file and record.claim.kind == "check":
             again = _check_again(record, *suites[0], file)
         else:
+            suites = [(s.with_module(str(file) if file else None), g) for s, g in suites]
             again = claims.of_verification(verify(suites, mode), [golden for _, golden in suites])
         result.moved += _moved_results(record, again)
         for then, now in zip(record.claim.suites, again.claim.suites, strict=True):
@@ -40,7 +44,7 @@ def reproduce(record: Record, file: Path | None, suite: str | None, mode: str) -
     for what, then_outcome in record.claim.outcomes.items():
         if (now_outcome := again.claim.outcomes.get(what, "not run")) != then_outcome:
             result.moved.append(f"{what}: was {then_outcome}, is {now_outcome}")
-    agreed = "different" not in record.claim.outcomes.values()
+    agreed = not result.failures
     differing = (c for c in again.checks if c.status == "different" and agreed)
     result.moved += [
         f"{check.subject} against {check.against}: {check.detail}" for check in differing

@@ -16,8 +16,7 @@ def set_up_r(packages: Sequence[str], announce: Callable[[str], None]) -> Path:
     complete = home and r_install.has_packages(home, ["purrr", *packages])
     if home and complete and (home.is_relative_to(private) or not _failure()):
         return home
-    announce(f"Installing R in {private} (about 2 GB).")
-    home = r_install.install_r(packages)
+    home = r_install.install_r(packages, announce)
     if failure := _failure():
         raise InputError(f"R was installed, but {failure}. Delete {private} and try again.")
     return home

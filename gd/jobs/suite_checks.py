@@ -10,7 +10,7 @@ from gd.parity.compare import compare
 from gd.parity.golden import Golden
 from gd.parity.results import Check, SuiteRun
 from gd.parity.suite import Suite
-from gd.parity.trial import Trial
+from gd.parity.trial import Trial, answers
 
 Live = dict[str, LiveAnswers]
 Named = list[tuple[str, Trial]]  # with the function's name
@@ -23,12 +23,13 @@ class SuiteChecks:
         self.specs = {name: suite.spec.functions[name] for name in golden.functions}
         digests = golden.digests | ({"candidate": port.digest} if port else {})
         self.run = SuiteRun(suite.name, suite.spec.title, digests, golden.r, suite.bundled)
+        self.run.own_module = suite.own_module
         self.trials: dict[str, list[Trial]] = {}
         for name, spec in self.specs.items():
             if port and port.defines(name):
                 cases = binding_cases(golden.functions[name], exact=spec.exact)
-                trials = self.trials[name] = port.run(name, cases, exact=spec.exact)
-                self.run.results[name] = [trial.result(spec.exact) for trial in trials]
+                self.trials[name] = port.run(name, cases, exact=spec.exact)
+                self.run.results[name] = answers(self.trials[name])
 
     @property
     def hangs_or_crashes(self) -> bool:
@@ -71,6 +72,8 @@ class SuiteChecks:
             yield self._row(f"{name}, its golden", live[name].oracle if live else "live R", trials)
 
     def _row(self, subject: str, against: str, trials: Named) -> Check:
+        excused = sum(trial.excused for _, trial in trials)
+        trials = [(name, trial) for name, trial in trials if not trial.excused]
         check = Check(subject, against, "not run", len(trials), live=against != "golden")
         if failures := [(name, trial) for name, trial in trials if trial.failed]:
             name, first = failures[0]
@@ -81,7 +84,7 @@ class SuiteChecks:
         elif trials:
             check.ulps = max(trial.comparison.ulps for _, trial in trials)
             passes = sum(trial.case.expected.passes for _, trial in trials if trial.obtained.path)
-            if all(trial.comparison.same_bits for _, trial in trials):
+            if all(trial.comparison.grade == "identical" for _, trial in trials):
                 check.status, check.detail = (
                     "identical",
                     f"and at each of {passes:,} passes" * bool(passes),
@@ -93,4 +96,7 @@ class SuiteChecks:
                     "within rounding",
                     "exp, BLAS and the order of sums vary",
                 )
+        if excused:
+            uncounted = f"{excused} more raise an error where R has no real answer"
+            check.detail = "; ".join(filter(None, [check.detail, uncounted]))
         return check

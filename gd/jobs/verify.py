@@ -50,7 +50,7 @@ def verify(
         r = threads.submit(_ask_r, stack, suites, "require" if reference else mode, reference, seed)
         ports = threads.submit(lambda: [start(*pair) for pair in suites])
         rows = threads.submit(table)
-        names = [suite.name for suite, _ in suites if suite.bundled]
+        names = [suite.name for suite, _ in suites if suite.bundled and not suite.own_module]
         names += ["regression"] * (names == bundled_names())
         modules = [import_module(f"gd.crosschecks.{name}") for name in names]
         wild = any(port.hangs_or_crashes for port in ports.result())

@@ -2,15 +2,19 @@
 
 import json
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import product
 from typing import Any, NamedTuple
 
 from gd.parity.values import CONTAINERS, Labels, Value, label
 
 # From most to least important.
 KINDS = ("error", "shape", "labels", "length", "order", "missing", "value", "path")
+
+
+Guess = tuple[tuple[str, ...], tuple[str, ...]]  # R's names left over, and Python's labels
 
 
 class Difference(NamedTuple):
@@ -64,6 +68,7 @@ class Alignment:
         self.leaves: list[Leaf] = []
         self.differences: list[Difference] = []
         self.assumed: set[tuple[str, str]] = set()  # (what, about which labels)
+        self.guessed: Guess = (), ()
         self._pair(_tree(expected), _tree(obtained), "result")
 
     def _pair(self, expected: Any, obtained: Any, place: str) -> None:
@@ -141,16 +146,30 @@ class Alignment:
     def _places_of_parts(self, wanted: Labels, given: Labels, place: str) -> list[int | None]:
         places = [self.reading.find(name, given) for name in wanted]
         spare = [at for at in range(len(given)) if at not in places]
+        for _, index, at in sorted(self._resemblances(wanted, given), reverse=True):
+            if places[index] is None and at in spare:
+                places[index] = spare.pop(spare.index(at))
         if places.count(None) > len(spare):
             self._differ("labels", place, wanted, given)
             return places
+        if None in places and not self.guessed[0]:
+            unplaced = (str(name) for name, at in zip(wanted, places, strict=True) if at is None)
+            self.guessed = tuple(unplaced), tuple(str(given[at]) for at in spare)
         places = [spare.pop(0) if at is None else at for at in places]
-        for name, at in zip(wanted, places, strict=True):
-            if at is not None and given[at] != name:
-                self.assumed.add(("result-label", f"{given[at]} = {name}"))
+        pairs = ((n, given[at]) for n, at in zip(wanted, places, strict=True) if at is not None)
+        self.assumed |= {("result-label", f"{b} = {a}") for a, b in pairs if a != b}
         if spare:
             self.assumed.add(("extra-results", ""))
         return places
+
+    def _resemblances(self, wanted: Labels, given: Labels) -> Iterator[tuple[int, int, int]]:
+        """(letters, wanted, given) for a label such as "final_slope", or "max" for "maximo"."""
+        for (index, name), (at, other) in product(enumerate(wanted), enumerate(given)):
+            theirs = simplified(other)
+            for ours in map(simplified, (name, *self.reading.aliases.get(name or "", ()))):
+                shared = min(len(ours), len(theirs))
+                if shared > 2 and (ours in theirs or ours.startswith(theirs)):
+                    yield shared, index, at
 
     def _has_parts(self, branch: Branch) -> bool:
         if branch.source and (branch.source.type == "frame" or branch.source.flavour == "table"):

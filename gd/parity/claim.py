@@ -4,14 +4,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
-import msgspec
-
 from gd.errors import InputError
 from gd.files import digest
-from gd.parity.codec import Data, from_plain, read_versioned, to_plain
+from gd.parity.codec import Data
 from gd.parity.golden import Function, RPlatform
 from gd.parity.outcome import Outcome
 from gd.parity.results import Check, Strength
+from gd.parity.sealed import read_sealed
 
 FORMAT = 1
 
@@ -21,6 +20,7 @@ class SuiteClaim(Data):
     digests: dict[str, str]
     recorded_with: RPlatform
     functions: dict[str, Function]  # the inputs, and R's exact answers
+    own_module: bool = False  # `verify --module`
 
 
 class FitClaim(Data):
@@ -38,6 +38,10 @@ class Claim(Data):
     suites: list[SuiteClaim] = []
     fit: FitClaim | None = None
 
+    def failures(self) -> list[str]:
+        passes = "agrees", "faithful", "not run"
+        return [f"{what}: {came}" for what, came in self.outcomes.items() if came not in passes]
+
 
 class Record(Data):
     format: int
@@ -54,19 +58,10 @@ class Record(Data):
     fit: dict[str, Any] | None = None
 
 
-def sealed(record: Record) -> dict[str, Any]:
-    """The seal covers the circumstances too, so that no edit goes unnoticed."""
-    data: dict[str, Any] = to_plain(record)
-    return data | {"seal": digest(data)}
-
-
 def read_record(path: Path) -> Record:
     path = path / "record.json" if path.is_dir() else path
     mend = "Get the original record.json from its author."
-    data = read_versioned(path, FORMAT, mend)
-    if data.pop("seal", None) != digest(data) or data.get("digest") != digest(data.get("claim")):
+    record, data = read_sealed(path, Record, FORMAT, mend)
+    if record.digest != digest(data["claim"]):
         raise InputError(f"{path} was edited or damaged: it does not match its digest. {mend}")
-    try:
-        return from_plain(data, Record)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{path} is not a record ({error}). {mend}") from None
+    return record

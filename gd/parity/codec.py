@@ -1,13 +1,9 @@
-"""Typed data to JSON and back, and the sealed files that hold it."""
+"""Typed data to JSON and back."""
 
-import json
-from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
-from gd.errors import InputError
-from gd.files import read_text
 from gd.parity.values import Value
 
 T = TypeVar("T")
@@ -23,16 +19,3 @@ def to_plain(data: Any) -> Any:
 
 def from_plain(data: Any, kind: type[T]) -> T:
     return msgspec.convert(data, kind, dec_hook=lambda _, item: Value.from_json(item))
-
-
-def read_versioned(path: Path, newest: int, mend: str) -> dict[str, Any]:
-    """A JSON file of ours, if it is JSON and of a format that this release knows."""
-    try:
-        data = json.loads(read_text(path))
-    except (json.JSONDecodeError, RecursionError):
-        data = None
-    if not isinstance(data, dict) or type(data.get("format")) is not int:
-        raise InputError(f"{path} is damaged, or is not a file of this kind. {mend}")
-    if data["format"] > newest:
-        raise InputError(f"{path} has format {data['format']}; upgrade gd-parity to read it.")
-    return data

@@ -5,7 +5,7 @@ import struct
 from dataclasses import dataclass, field
 from typing import Literal
 
-from gd.parity.align import KINDS, Alignment, Difference, Key, Leaf, Reading, show
+from gd.parity.align import KINDS, Alignment, Difference, Guess, Key, Leaf, Reading, show
 from gd.parity.outcome import Outcome
 from gd.parity.values import Value, label
 
@@ -20,6 +20,7 @@ class Comparison:
     gap: float = 0.0  # the largest between two numbers
     ulps: int = 0
     assumed: set[tuple[str, str]] = field(default_factory=set)
+    guessed: Guess = (), ()
 
     @property
     def grade(self) -> Grade:
@@ -37,7 +38,7 @@ def compare(
             return Comparison()
         return Comparison([Difference("error", "result", describe(expected), describe(obtained))])
     aligned = Alignment(expected.value, obtained.value, reading)
-    result = Comparison(aligned.differences, assumed=aligned.assumed)
+    result = Comparison(aligned.differences, assumed=aligned.assumed, guessed=aligned.guessed)
     for leaf in aligned.leaves:
         _compare_leaf(leaf, tolerance, result)
     result.differences.sort(key=lambda difference: (KINDS.index(difference.kind), -difference.size))

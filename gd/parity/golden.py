@@ -4,12 +4,10 @@ import math
 import shlex
 from typing import Literal
 
-import msgspec
-
 from gd.errors import InputError
-from gd.files import digest, readable_json, write_text
-from gd.parity.codec import Data, from_plain, read_versioned, to_plain
+from gd.parity.codec import Data
 from gd.parity.outcome import Outcome
+from gd.parity.sealed import read_sealed
 from gd.parity.suite import Suite
 from gd.parity.values import Value
 
@@ -99,23 +97,12 @@ class Golden(Data):
     set_aside: dict[str, str] = {}  # function: why it cannot be checked
 
 
-def write_golden(suite: Suite, golden: Golden) -> None:
-    data = to_plain(golden)
-    write_text(suite.golden_file, readable_json(data | {"seal": digest(data)}) + "\n")
-
-
 def read_golden(suite: Suite, *, stale_ok: bool = False) -> Golden:
     file, name = suite.golden_file, suite.name if suite.bundled else str(suite.folder)
     mend = f"Run `gd-parity record {shlex.quote(name)}`, which needs R"
     if not file.exists():
         raise InputError(f"{file} is missing. {mend}.")
-    data = read_versioned(file, FORMAT, f"{mend}, or restore it.")
-    try:
-        if data.pop("seal", None) != digest(data):
-            raise InputError(f"{file} was edited or damaged. {mend}, or restore it.")
-        golden = from_plain(data, Golden)
-    except msgspec.ValidationError as error:
-        raise InputError(f"{file} is damaged ({error}). {mend}, or restore it.") from None
+    golden, _ = read_sealed(file, Golden, FORMAT, f"{mend}, or restore it.")
     changed = [part for part, now in suite.digests().items() if golden.digests.get(part) != now]
     if changed and not stale_ok:
         what = " and the ".join(changed)

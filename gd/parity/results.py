@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from gd.parity.codec import Data
-from gd.parity.golden import Args, RPlatform
+from gd.parity.golden import RPlatform
 from gd.parity.outcome import Outcome
 
 Status = Literal["identical", "within rounding", "agrees", "different", "not run"]
@@ -25,15 +25,6 @@ class Witness(Data):
     expected: str
     obtained: str
     differences: list[Note] = []
-
-
-class CaseResult(Data):
-    case: str
-    args: Args
-    expected: Outcome
-    obtained: Outcome
-    agrees: bool
-    tolerance: float | None  # None demands the same bits
 
 
 class Verdict(Data):
@@ -75,7 +66,8 @@ class SuiteRun(Data):
     digests: dict[str, str]  # of the R source, the data, the cases and the candidate
     recorded_with: RPlatform
     bundled: bool
-    results: dict[str, list[CaseResult]] = {}
+    own_module: bool = False  # the user named a port in place of the suite's
+    results: dict[str, dict[str, Outcome]] = {}  # by function and case
 
 
 class Assessment(Data):
@@ -106,6 +98,7 @@ class Reproduction(Data):
     digest: str
     moved: list[str]
     circumstances: list[str]  # what else differs from the record's
+    failures: list[str]  # that the record itself reports
 
 
 def bounded(subject: str, against: str, gaps: Iterable[tuple[float, float]], bound: str) -> Check:

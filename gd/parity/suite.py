@@ -7,10 +7,12 @@ from functools import cached_property
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from gd.errors import InputError
 from gd.files import BUNDLED, digest, read_text
 from gd.parity.codec import Data
+from gd.parity.sealed import refuse_newer
 
 FORMAT = 1
 DEFAULT = "tutorial"
@@ -52,6 +54,7 @@ class Spec(Data):
 class Suite:
     folder: Path
     spec: Spec
+    own_module: bool = False  # the user named a port in place of the suite's
 
     @property
     def name(self) -> str:
@@ -77,7 +80,8 @@ class Suite:
         if not module:
             return self
         module = str(Path(module).resolve()) if module.endswith(".py") else module
-        return Suite(self.folder, msgspec.structs.replace(self.spec, module=module))
+        functions = {name: replace(f, python="") for name, f in self.spec.functions.items()}
+        return Suite(self.folder, replace(self.spec, module=module, functions=functions), True)
 
     def aliases(self, function: str) -> dict[str, list[str]]:
         return self.spec.aliases | self.spec.functions[function].aliases
@@ -120,8 +124,7 @@ def chosen_suites(name: str | None) -> list[Suite]:
 def _read_spec(file: Path) -> Spec:
     try:
         data = tomllib.loads(read_text(file))
-        if isinstance(data.get("format"), int) and data["format"] > FORMAT:
-            raise InputError(f"{file} has format {data['format']}; upgrade gd-parity to read it.")
+        refuse_newer(file, data, FORMAT)
         spec = msgspec.convert(data, Spec)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{file} is not valid TOML: {error}.") from None

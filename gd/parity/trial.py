@@ -5,7 +5,6 @@ from typing import NamedTuple
 from gd.parity.compare import Comparison
 from gd.parity.golden import Case
 from gd.parity.outcome import Outcome
-from gd.parity.results import CaseResult
 
 
 class Trial(NamedTuple):
@@ -39,9 +38,7 @@ class Trial(NamedTuple):
         first = self.comparison.differences[0]
         return f"{first.place}: expected {first.expected}, obtained {first.obtained}"
 
-    def result(self, exact: bool = False) -> CaseResult:
-        case = self.case
-        tolerance = None if exact else case.tolerance
-        return CaseResult(
-            case.name, case.args, case.expected, self.obtained, not self.failed, tolerance
-        )
+
+def answers(trials: list[Trial]) -> dict[str, Outcome]:
+    """By case. An error's text is left out, since it can name the user's folders."""
+    return {t.case.name: Outcome(t.obtained.kind, t.obtained.value) for t in trials}

@@ -123,6 +123,9 @@ class _Call:
             # R quietly recycles a length that divides another, which no one means to translate.
             size = self.random.choice((3, 4, 5, 7) if self.theme == "unequal" else LENGTHS)
             size = self.random.choice((1, size)) if self.theme == "halves" else size
+            limits = [int(n) for n in self.source.numbers if LENGTHS[-1] <= n <= 200]
+            if self.theme == "edges" and limits and self.source.uses("length|nrow|n"):
+                size = self.random.choice(limits) + self.random.choice((0, 1))
             size += 2 * (self.theme == "na")  # so that two values are known
             self.rows[length] = self.random.choices(range(length), k=size)
             self.shortest = min(self.shortest, size)

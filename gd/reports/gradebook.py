@@ -45,19 +45,23 @@ class Gradebook:
         write_text(self.folder / shown["feedback"], html)
         self.entries.append(shown)
 
-    def write(self, total: int, passed_over: list[str]) -> None:
+    def write(self, total: int, passed_over: list[str]) -> Path:
+        """An interrupted run never replaces an earlier gradebook."""
+        beside = "-partial" * (
+            len(self.entries) < total and (self.folder / "gradebook.csv").exists()
+        )
+        file = self.folder / f"gradebook{beside}.csv"
         self.entries.sort(key=lambda entry: entry["file"])
         text = io.StringIO()
         rows = [_row(entry, function) for entry in self.entries for function in entry["functions"]]
         csv.writer(text, delimiter=_separator()).writerows([COLUMNS, *rows])
-        write_text(
-            self.folder / "gradebook.csv", text.getvalue(), "utf-8-sig"
-        )  # Excel needs the BOM
+        write_text(file, text.getvalue(), "utf-8-sig")  # Excel needs the BOM
         context = {"entries": self.entries, "total": total, "passed_over": passed_over}
         html = page(
             "class", words=self._words, title=self._title, commonest=self._commonest(), **context
         )
-        write_text(self.folder / "class.html", html)
+        write_text(self.folder / f"class{beside}.html", html)
+        return file
 
     def _commonest(self) -> list[tuple[str, int]]:
         """Each mistake, in the words of its first case, with the number of students who made it."""

@@ -7,8 +7,9 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from gd.files import readable_json, write_text
-from gd.parity.claim import Record, sealed
+from gd.files import write_text
+from gd.parity.claim import Record
+from gd.parity.sealed import write_sealed
 from gd.reports.citation import cite
 from gd.reports.wording import printable, strength_line
 
@@ -38,6 +39,6 @@ def write_report(folder: Path, record: Record, junit: str, **context: Any) -> No
     }
     strengths = [(strength_line(strength), strength.survivors) for strength in record.strengths]
     html = page("report", record=record, citations=citations, strengths=strengths, **context)
-    write_text(folder / "record.json", readable_json(sealed(record)) + "\n")
+    write_sealed(folder / "record.json", record)
     write_text(folder / "report.html", html)
     write_text(folder / "junit.xml", junit)

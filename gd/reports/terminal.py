@@ -25,7 +25,7 @@ def headline(result: Verification) -> str:
     count = Counter(check.status for check in result.checks)
     ran = len(result.checks) - count["not run"]
     text = (
-        f"All {ran} checks agree"
+        (f"All {ran} checks agree" if ran > 1 else "The one check agrees")
         if result.agrees
         else f"{count['different']} of {ran} checks differ"
     )
@@ -103,6 +103,9 @@ def reproduction(result: Reproduction) -> None:
         _indented(result.moved[:MOST_LISTED] + [f"and {more} more"] * (more > 0))
     else:
         say(("Reproduced: ", "bold green"), result.digest)
+    if result.failures:
+        say(("The record itself reports failures:", "yellow"))
+        _indented(result.failures)
     if result.circumstances:
         say("What differs in the environment:")
         _indented(result.circumstances)

@@ -87,4 +87,6 @@ class Candidate:
         except Gone as gone:
             late = gone.late or time.monotonic() - started > call.seconds + 0.5
             return Outcome("timeout") if late else crash
+        if outcome.kind == "timeout":
+            self.reset()  # an interrupted call, such as an import, may have left things half done
         return outcome

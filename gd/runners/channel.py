@@ -70,6 +70,10 @@ class Channel:
                     end.close()
 
 
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
 def kill_group(leader: int) -> None:
     with suppress(OSError):
         if sys.platform == "win32":

@@ -19,7 +19,7 @@ SYSTEM = (
 )  # fmt: skip
 # All that computing needs. No sockets, processes, signals to others, or changes to a file's mode.
 SYSTEM_CALLS = """
-    read write readv writev pread64 pwrite64 open openat close close_range lseek dup dup2 dup3
+    read write readv writev pread64 pwrite64 close close_range lseek dup dup2 dup3
     stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink readlinkat
     getdents getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat rename renameat
     renameat2 ftruncate fsync fdatasync flock pipe pipe2 poll ppoll select pselect6 umask
@@ -60,7 +60,7 @@ class Confinement:
         python = [sysconfig.get_path("stdlib"), sysconfig.get_config_var("LIBDIR") or "/usr/lib"]
         python += [*site.getsitepackages(), site.getusersitepackages()]
         python.append(os.environ["MPLCONFIGDIR"])
-        roots = {Path(path).resolve() for path in (*SYSTEM, *python) if Path(path).exists()}
+        roots = {Path(path).resolve() for path in (*SYSTEM, *python) if os.access(path, os.R_OK)}
         self._readable = sorted({path for root in roots for path in _around(root, secrets)})
         self._listable = roots - set(self._readable)
 
@@ -79,7 +79,15 @@ class Confinement:
             ("ioctl", arg(1, equal, _FIONCLEX)),
         ):
             rules.add_rule(pyseccomp.ALLOW, name, condition)
-        # Its flags are out of a filter's sight; told that it is missing, libc falls back on clone.
+        # Before Linux 6.2, Landlock lets a file that is opened for reading be truncated.
+        for name, flags in (("open", 1), ("openat", 2)):
+            for mask, wanted in (
+                (os.O_TRUNC, 0),
+                (os.O_ACCMODE, os.O_WRONLY),
+                (os.O_ACCMODE, os.O_RDWR),
+            ):
+                rules.add_rule(pyseccomp.ALLOW, name, arg(flags, pyseccomp.MASKED_EQ, mask, wanted))
+        # clone3's flags are out of a filter's sight; told that it is missing, libc uses clone.
         rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "clone3")
 
     def enter(self, scratch: str) -> None:

@@ -10,8 +10,8 @@ PACKAGES = {"gd", "rpy2", "pyper", "pyRserve", "ryp"}
 R_PROGRAM = re.compile(r"""(?:^|[\s/\\'"])(?:R|Rscript)(?:\.exe)?(?=$|[\s'"])""")
 
 
-class Watch:
-    """Stands in for those packages. Importing one is harmless; calling into it is noted."""
+class Decoys:
+    """Stand in for those packages. Importing one is harmless; calling into it is noted."""
 
     def __init__(self, functions: Iterable[str], own_modules: Iterable[str]) -> None:
         self.used = False

@@ -26,6 +26,7 @@ class FoundFunction(Data):
     symbol: str  # the name as R code
     source: str
     called: bool
+    method: bool  # of one of the lesson's S3 generics
     calls: list[list[tuple[str, str]]]  # each parameter, and its value as R code
 
 

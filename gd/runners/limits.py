@@ -12,16 +12,19 @@ class OutOfTime(BaseException):
     """Not an Exception, so that `except Exception` in a translation lets it through."""
 
 
-def _interrupt(*_: object) -> None:
-    raise OutOfTime
-
-
 @contextmanager
 def cpu_limit(seconds: float) -> Iterator[None]:
     if sys.platform == "win32":  # no such timers: the parent's deadline kills the worker
         yield
         return
-    signal.signal(signal.SIGPROF, _interrupt)
+    fired = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal fired
+        fired = True
+        raise OutOfTime
+
+    signal.signal(signal.SIGPROF, interrupt)
     signal.setitimer(signal.ITIMER_PROF, seconds)
     # Unhandled, this one ends code that swallows the interrupt or never comes back from C.
     signal.setitimer(signal.ITIMER_VIRTUAL, seconds + GRACE_SECONDS)
@@ -30,3 +33,5 @@ def cpu_limit(seconds: float) -> Iterator[None]:
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        if fired:  # even if a bare `except` caught it
+            raise OutOfTime

@@ -1,14 +1,17 @@
 """Run a student's file a statement at a time, so that a failure loses only that statement."""
 
+import __future__
+
 import ast
 import linecache
 import re
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from importlib.machinery import FileFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, Self
 
 from gd.runners.limits import OutOfTime, cpu_limit
 from gd.runners.notebooks import cells, defined_names
@@ -21,20 +24,22 @@ DEFINITIONS = (*IMPORTS, ast.FunctionDef, ast.ClassDef)
 
 
 class Script:
-    def __init__(self, name: str, text: str, cautious: bool) -> None:
-        self.problems: list[Problem] = []
+    def __init__(self, module: ModuleType, problems: list[Problem], cautious: bool) -> None:
         self.functions: dict[str, Any] = {}  # the last of each name, even if later overwritten
-        self._cautious = cautious
-        self._module = sys.modules["__main__"] = ModuleType("__main__")
+        self.problems, self._module, self._cautious = problems, module, cautious
+        self._defined: set[str] = set()
+        self._future = 0  # compiler flags, which must outlast the statement that sets them
+
+    def run(self, name: str, text: str) -> Self:
         vars(self._module).update(__file__=name, display=print)
-        sys.argv = [name]
         try:
             pieces = list(cells(name, text))
         except ValueError as error:
             self.problems.append(Problem(name, str(error), ["*"]))
-            return
+            return self
         for where, source in pieces:
             self._run_piece(where, source)
+        return self
 
     def _run_piece(self, where: str, source: str) -> None:
         # Registered so that errors and traces can quote the line.
@@ -47,14 +52,19 @@ class Script:
             message = f"{type(error).__name__}: {getattr(error, 'msg', error)}: {text}"
             self.problems.append(Problem(f"{where}:{line}", message[:300], defined_names(source)))
             return
-        for statement in _unguarded(statements):
-            if not self._cautious or _is_definition(statement):
+        for statement in (
+            _unguarded(statements) if self._module.__name__ == "__main__" else statements
+        ):
+            if isinstance(statement, ast.FunctionDef):
+                self._defined.add(statement.name)
+            if not self._cautious or _is_definition(statement, self._defined):
                 self._run_statement(where, statement)
 
     def _run_statement(self, where: str, statement: ast.stmt) -> None:
         namespace = vars(self._module)
         try:
-            code = compile(ast.Module([statement], []), where, "exec")
+            code = compile(ast.Module([statement], []), where, "exec", self._future)
+            self._future |= code.co_flags & __future__.annotations.compiler_flag
             with cpu_limit(IMPORT_SECONDS if isinstance(statement, IMPORTS) else STATEMENT_SECONDS):
                 exec(code, namespace)
         except BaseException as error:
@@ -72,12 +82,33 @@ def _unguarded(statements: list[ast.stmt]) -> Iterator[ast.stmt]:
         yield from statement.body if guard == "__name__ == '__main__'" else [statement]  # type: ignore[attr-defined]
 
 
-def _is_definition(statement: ast.stmt) -> bool:
+def _is_definition(statement: ast.stmt, own: Collection[str]) -> bool:
+    """Also an assignment, unless it calls the student's code or the system."""
     if isinstance(statement, ast.Assign | ast.AnnAssign):
-        calls = [node.func for node in ast.walk(statement) if isinstance(node, ast.Call)]
-        builds_data = all(re.match(r"(np|pd)\.|namedtuple", ast.unparse(call)) for call in calls)
-        return builds_data or isinstance(statement.value, ast.Lambda)
+        calls = (ast.unparse(n.func) for n in ast.walk(statement) if isinstance(n, ast.Call))
+        risky = {call.partition(".")[0] for call in calls} & {*own, "os", "sys", "ctypes"}
+        return not risky or isinstance(statement.value, ast.Lambda)
     return isinstance(statement, DEFINITIONS)
+
+
+def load_imports_gently(problems: list[Problem], cautious: bool) -> None:
+    """From now on the student's own modules, in the current folder, load as scripts do."""
+    folder = Path.cwd()
+
+    class Loader(SourceFileLoader):
+        def exec_module(self, module: ModuleType) -> None:
+            file = Path(self.path)
+            Script(module, problems, cautious).run(
+                str(file.relative_to(folder)), file.read_text("utf-8")
+            )
+
+    def find(path: str) -> FileFinder:
+        if not Path(path).is_relative_to(folder):
+            raise ImportError
+        return FileFinder(path, (Loader, [".py"]))
+
+    sys.path_hooks.insert(0, find)
+    sys.path.insert(0, str(folder))
 
 
 def explain(error: BaseException, *, with_line: bool = False) -> str:

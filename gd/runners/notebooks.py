@@ -4,7 +4,9 @@ import ast
 import json
 import re
 import textwrap
+import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 
 PYTHON_CELLS = ("time", "timeit", "capture", "prun", "writefile", "file", "python")
 DEFINED = re.compile(
@@ -21,12 +23,7 @@ def cells(name: str, text: str) -> Iterator[tuple[str, str]]:
     if not name.lower().endswith(".ipynb"):
         yield name, _without_magics(text)
         return
-    try:
-        listed = json.loads(text)["cells"]
-        sources = ["".join(c["source"]) if c["cell_type"] == "code" else "" for c in listed]
-    except (ValueError, LookupError, TypeError, RecursionError):
-        raise ValueError("the notebook is damaged; open it in Jupyter and save it again") from None
-    for number, source in enumerate(sources, 1):
+    for number, source in enumerate(_code_cells(text), 1):
         magic = re.match(r"\s*%%(\w+)", source)
         if source and (not magic or magic[1] in PYTHON_CELLS):
             yield f"{name}[{number}]", _without_magics(textwrap.dedent(source))
@@ -34,7 +31,8 @@ def cells(name: str, text: str) -> Iterator[tuple[str, str]]:
 
 def _without_magics(source: str) -> str:
     try:
-        ast.parse(source)
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(source)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return MAGIC.sub(r"\1pass", TIMED.sub(r"\1", source))
     return source  # valid Python may start a line with % too
@@ -43,3 +41,20 @@ def _without_magics(source: str) -> str:
 def defined_names(source: str) -> list[str]:
     """The functions that source seems to define, even if it does not parse."""
     return [a or b for a, b in DEFINED.findall(source)]
+
+
+def written_files(name: str, text: str) -> Iterator[tuple[str, str]]:
+    """The modules that a notebook saves with %%writefile, to import them afterwards."""
+    with suppress(ValueError):
+        for source in _code_cells(text) if name.lower().endswith(".ipynb") else ():
+            if found := re.match(r"\s*%%(?:write)?file +(\w+\.py) *\n", source):
+                yield found[1], source[found.end() :]
+
+
+def _code_cells(text: str) -> list[str]:
+    """Other cells are empty, so that all keep their numbers."""
+    try:
+        listed = json.loads(text)["cells"]
+        return ["".join(c["source"]) if c["cell_type"] == "code" else "" for c in listed]
+    except (ValueError, LookupError, TypeError, RecursionError):
+        raise ValueError("the notebook is damaged; open it in Jupyter and save it again") from None

@@ -20,7 +20,7 @@ class Bridge:
     def __init__(self) -> None:
         import rpy2.rinterface as r
 
-        r.initr()
+        r.initr(interactive=False)
         self.r = r
         r.evalr(f"for (package in c{PACKAGES}) attachNamespace(package)")
         scope = r.baseenv["new.env"](parent=r.evalr("parent.env(globalenv())"))

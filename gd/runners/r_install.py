@@ -5,7 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -77,7 +77,7 @@ def has_packages(home: Path, packages: Iterable[str]) -> bool:
     return not missing or not subprocess.call([home / "bin" / "Rscript", "-e", script, *missing])
 
 
-def install_r(packages: Iterable[str] = ()) -> Path:
+def install_r(packages: Iterable[str] = (), announce: Callable[[str], None] = print) -> Path:
     """Install or complete the private R; downloads are cached, so a second try resumes."""
     import asyncio
 
@@ -93,6 +93,7 @@ def install_r(packages: Iterable[str] = ()) -> Path:
     marks = [mark for mark in (receipt, unfinished) if mark.exists()]
     if not _is_ours(folder) or (not marks and any(folder.iterdir())):
         raise InputError(f"{folder} holds other files: set GD_PARITY_R_DIR to an empty folder.")
+    announce(f"Installing R in {folder} (about 2 GB).")
     extras = {f"r-{name.lower()}" for name in packages}
     extras.update(*(mark.read_text().split() for mark in marks))
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Any, Self
 
 from gd.errors import InputError
@@ -30,7 +30,10 @@ class RSession:
     def __init__(self) -> None:
         if reason := why_no_r():
             raise InputError(f"This needs R, but {reason}.")
-        self._folder = TemporaryDirectory(prefix="gd-parity-", ignore_cleanup_errors=True)
+        place = "/tmp" if " " in gettempdir() and os.name == "posix" else None  # R needs no spaces
+        self._folder = TemporaryDirectory(
+            prefix="gd-parity-", dir=place, ignore_cleanup_errors=True
+        )
         self._channel: Channel | None = None
         self._setup: list[tuple[str, dict[str, Any]]] = []
         self._platform: RPlatform | None = None

@@ -1,7 +1,5 @@
 """The process that runs a translation or a port. It never sees R's answers."""
 
-import dis
-import inspect
 import json
 import runpy
 import sys
@@ -11,31 +9,29 @@ from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from gd.files import digest
 from gd.parity.align import simplified
 from gd.parity.codec import from_plain, to_plain
 from gd.parity.outcome import Outcome
-from gd.parity.signature import PythonParameter, Signature
 from gd.runners.channel import die_with_parent, serve
-from gd.runners.delegation import Watch
+from gd.runners.delegation import Decoys
+from gd.runners.inspection import Function, is_students, signature_of, source_digest
 from gd.runners.limits import OutOfTime, cpu_limit
-from gd.runners.loader import Script, explain, is_own
+from gd.runners.loader import Script, explain, load_imports_gently
+from gd.runners.notebooks import written_files
 from gd.runners.protocol import Call, Load, Loaded, Problem
 from gd.runners.python_values import from_python, to_python
 from gd.runners.watch import watch
-
-Function = Callable[..., Any]
 
 
 class Worker:
     def __init__(self) -> None:
         self.functions: dict[str, Function] = {}
-        self.delegation: Watch | None = None
+        self.delegation: Decoys | None = None
         warnings.simplefilter("ignore")
 
     def answer(self, request: dict[str, Any]) -> str:
@@ -45,11 +41,11 @@ class Worker:
 
     def load(self, request: Load) -> Loaded:
         loaded = self._load_module(request) if request.module else self._load_files(request)
-        loaded.signatures = {name: _signature(name, f) for name, f in self.functions.items()}
+        loaded.signatures = {name: signature_of(name, f) for name, f in self.functions.items()}
         return loaded
 
     def _load_module(self, request: Load) -> Loaded:
-        sys.path += request.path
+        sys.path[:0] = request.path
         try:
             for name, place in request.functions.items():
                 module, _, attribute = place.rpartition(":")
@@ -57,20 +53,28 @@ class Worker:
                     self.functions[name] = found
         except (Exception, SystemExit) as error:
             return Loaded(problems=[Problem(request.module, explain(error), ["*"])])
-        return Loaded(digest=_source_digest(list(self.functions.values())))
+        return Loaded(digest=source_digest(list(self.functions.values())))
 
     def _load_files(self, request: Load) -> Loaded:
-        for name, text in request.files.items():
+        written = {n: t for file in request.files.items() for n, t in written_files(*file)}
+        for name, text in (request.files | written).items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
             Path(name).write_text(text, "utf-8")
-        sys.path.insert(0, str(Path.cwd()))
         time.sleep = lambda _: None  # pauses are for people
-        helpers = {Path(name).stem for name in request.files.keys() - request.entries}
-        self.delegation = Watch(request.functions, helpers)
+        alone = request.entries if len(request.entries) == 1 else []
+        own = (request.files.keys() - set(alone)) | written.keys()
+        self.delegation = Decoys(
+            request.functions, {Path(name).parts[0].removesuffix(".py") for name in own}
+        )
         loaded = Loaded()
+        load_imports_gently(loaded.problems, request.cautious)
         for entry in request.entries:
-            script = Script(entry, request.files[entry], request.cautious)
-            loaded.problems += script.problems
-            loaded.others += [name for name, f in script.functions.items() if _is_students(f)]
+            main = sys.modules["__main__"] = ModuleType("__main__")
+            sys.argv = [entry]
+            script = Script(main, loaded.problems, request.cautious).run(
+                entry, request.files[entry]
+            )
+            loaded.others += [name for name, f in script.functions.items() if is_students(f)]
             for name in request.functions:
                 if found := _find(script.functions, name):
                     self.functions[name] = found
@@ -132,55 +136,6 @@ def _find_in(module: str, name: str) -> Function | None:
 
 
 _scripts: dict[str, dict[str, Any]] = {}
-
-
-def _is_students(function: Function) -> bool:
-    return inspect.isfunction(function) and is_own(function.__code__.co_filename)
-
-
-def _source_digest(functions: list[Function]) -> str:
-    """Of the files that define the functions, and of the packages that hold them."""
-    files = {
-        Path(f.__code__.co_filename)
-        for f in map(inspect.unwrap, functions)
-        if hasattr(f, "__code__")
-    }
-    for file in list(files):
-        if file.with_name("__init__.py").exists():
-            files.update(file.parent.glob("*.py"))
-    return digest({file.name: file.read_text("utf-8", "replace") for file in files})
-
-
-def _signature(name: str, function: Function) -> Signature:
-    try:
-        listed = inspect.signature(function).parameters.values()
-    except (TypeError, ValueError):
-        return Signature(open_ended=True)
-    plain, spelled = inspect.unwrap(function), getattr(function, "__name__", "")
-    read, data = {p.name for p in listed}, []
-    if inspect.isfunction(plain) and not {"locals", "vars"} & set(plain.__code__.co_names):
-        loads = (
-            i.argval
-            for i in dis.get_instructions(plain)
-            if "LOAD" in i.opname and "FAST" in i.opname
-        )
-        read = {n for names in loads for n in (names if isinstance(names, tuple) else [names])}
-        read.update(plain.__code__.co_cellvars)
-        kinds = list, tuple, dict, np.ndarray, pd.Series, pd.DataFrame
-        codes = [plain.__code__, *filter(inspect.iscode, plain.__code__.co_consts)]
-        data = [n for c in codes for n in c.co_names if isinstance(plain.__globals__.get(n), kinds)]
-    return Signature(
-        [
-            PythonParameter(
-                p.name, None if p.default is p.empty else from_python(p.default), p.name in read
-            )
-            for p in listed
-            if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
-        ],
-        open_ended=any(p.kind is p.VAR_KEYWORD for p in listed),
-        global_data=sorted(set(data)),
-        name=spelled if simplified(spelled) == simplified(name) else name,
-    )
 
 
 def main() -> None:

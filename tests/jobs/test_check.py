@@ -175,3 +175,44 @@ def test_a_loop_that_swallows_the_interrupt_is_stopped(judge, monkeypatch):
 )
 def test_an_unknown_cause_comes_with_a_clue(judge, start, clue):
     assert names(judge(fi(start=start))["fi"].notes) == [clue]
+
+
+@pytest.mark.parametrize(
+    ("result", "verdict"),
+    [
+        ('"slope_final": slope, "passos": 3, "intercept_final": intercept', "faithful"),
+        ('"passos": 3, "a": slope, "b": intercept', "faithful"),
+        ('"final_slope": intercept, "final_intercept": slope', "unfaithful"),
+        ('"coeficientes": {"slope": slope, "intercept": intercept}, "passos": 3', "faithful"),
+    ],
+)
+def test_labels_are_believed_where_they_say_something(judge, faithful, result, verdict):
+    source = faithful.replace('"intercept": intercept, "slope": slope', result)
+    assert judge(source)["gd"].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        # Slow only on one late case, where the interrupt is swallowed.
+        fi(
+            start="try:\n        ta == 1 and sum(i for i in range(5_000_000))\n    except:\n        return None"
+        ),
+        "from __future__ import annotations\n" + fi(SIGNATURE.replace("x,", "x: ArrayLike,")),
+        "import os; os._exit(0)\nN = int(1e3)\n" + fi().replace("1000", "N"),
+    ],
+)
+def test_the_checkers_own_ways_fail_nobody(judge, source):
+    assert judge(source)["fi"].verdict == "faithful"
+
+
+def test_a_students_own_modules_load_even_if_one_is_named_gd(judge, tmp_path):
+    assert (
+        judge(notebook("%%writefile gd.py\n" + fi(), "from gd import fi"), "a.ipynb")["fi"].verdict
+        == "faithful"
+    )
+    (tmp_path / "lib").mkdir()
+    (tmp_path / "lib/sizes.py").write_text("open('dados.csv')\nN = 1000")
+    assert (
+        judge("from lib.sizes import N\n" + fi().replace("1000", "N"))["fi"].verdict == "faithful"
+    )

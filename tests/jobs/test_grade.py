@@ -8,6 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from gd.reports.gradebook import Gradebook
+from gd.reports.wording import Wording
+
 
 def read(file, delimiter=","):
     with file.open(encoding="utf-8-sig", newline="") as stream:
@@ -58,6 +61,14 @@ def test_the_gradebook_is_the_same_each_time_and_has_no_formulas(cli, faithful, 
         env={"LC_ALL": "pt_BR.UTF-8"},
     )
     assert "999 passos" in read(tmp_path / "pt/gradebook.csv", ";")[0]["explanation"]
+
+
+def test_a_partial_run_does_not_replace_an_earlier_gradebook(tutorial, tmp_path):
+    (tmp_path / "gradebook.csv").write_text("complete")
+    assert (
+        Gradebook(tmp_path, Wording(tutorial[0]), "").write(30, []).name == "gradebook-partial.csv"
+    )
+    assert (tmp_path / "gradebook.csv").read_text() == "complete"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

@@ -160,3 +160,19 @@ def test_cases_reach_what_the_lessons_examples_hide(cli, needs_r, judge, tmp_pat
     suite = find_suite(tmp_path / "suite")
     verdicts = judge(HIDDEN_BY_THE_EXAMPLES, suite=(suite, read_golden(suite)))
     assert [v.verdict for name, v in verdicts.items() if name] == ["unfaithful"] * 7
+
+
+def test_common_r_idioms_reach_the_suite(cli, needs_r, judge, tmp_path):
+    (tmp_path / "a b").mkdir()
+    (tmp_path / "aula.R").write_text(
+        """if (!require(purrr)) install.packages("purrr")
+taxa <- 0.5
+corrige <- function(v) UseMethod("corrige")
+corrige.default <- function(v) map_dbl(v, ~ .x * taxa)
+corrige(c(100, 30))
+taxa <- 9"""
+    )
+    cli("init", "aula.R", "--out", "suite", cwd=tmp_path, env={"TMPDIR": str(tmp_path / "a b")})
+    suite = find_suite(tmp_path / "suite")
+    verdicts = judge("def corrige(v): return v * 0.5", suite=(suite, read_golden(suite)))
+    assert [(name, v.verdict) for name, v in verdicts.items() if name] == [("corrige", "faithful")]

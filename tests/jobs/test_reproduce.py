@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from gd.files import digest
+from gd.jobs.claims import of_verification
+from gd.parity.results import Check, Verification
 
 
 @pytest.fixture
@@ -103,3 +105,21 @@ def test_a_citation_has_the_version_the_digest_and_the_tutorial(cli, stored, sty
     text = cli("cite", file, "--style", style).stdout
     assert record["digest"] in text and record["version"] in text
     assert "jesus filho" in text.lower() and "2023" in text
+
+
+def test_a_record_of_another_module_replays_that_module(cli, root, tmp_path, edit):
+    suite, port = root / "tests/fixtures/suite-1", tmp_path / "mine.py"
+    port.write_text((suite / "port.py").read_text())
+    cli("verify", suite, "--module", port, "--r", "never", "--report", tmp_path)
+    replay = "reproduce", tmp_path, "--suite", suite, "--r", "never"
+    assert "Give the module" in cli(*replay, status=2).text
+    cli(*replay, port)
+    edit(port, "np.mean", "np.median")
+    assert "example-1, result[0]: was 14.0, is 12.0" in cli(*replay, port, status=1).text
+
+
+def test_a_difference_from_live_r_is_part_of_the_claim():
+    def claimed(status):
+        return of_verification(Verification([Check("fi", "live R", status, live=True)]), []).digest
+
+    assert claimed("identical") == claimed("not run") != claimed("different")

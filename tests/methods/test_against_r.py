@@ -39,8 +39,7 @@ def seeded_calls():
         yield name, args
 
 
-@pytest.mark.parametrize("sum_kind", ["hardware", "emulated"])
-def test_fi_and_gd_have_rs_bits_and_passes(r, tutorial, sum_kind):
+def test_fi_and_gd_have_rs_bits_and_passes_with_either_sum(r, tutorial):
     if r.platform.long_double != 64:
         pytest.skip("this R has another long double")
     calls = list(seeded_calls())
@@ -55,13 +54,14 @@ def test_fi_and_gd_have_rs_bits_and_passes(r, tutorial, sum_kind):
     found = [outcome.value.numbers() for outcome in outcomes]
     expected = [(passes, [v.hex() for v in values] or None) for passes, *values in found]
 
-    environment = os.environ | {"GD_PARITY_SUM": sum_kind}
-    done = subprocess.run(
-        [sys.executable, "-c", RUN], input=pickle.dumps(calls), env=environment, stdout=-1
-    )
-    emulated, obtained = pickle.loads(done.stdout)
-    assert emulated == (sum_kind == "emulated")
-    assert obtained == expected
+    for sum_kind in ("hardware", "emulated"):
+        environment = os.environ | {"GD_PARITY_SUM": sum_kind}
+        done = subprocess.run(
+            [sys.executable, "-c", RUN], input=pickle.dumps(calls), env=environment, stdout=-1
+        )
+        emulated, obtained = pickle.loads(done.stdout)
+        assert emulated == (sum_kind == "emulated")
+        assert obtained == expected
     assert sum(values is None for _, values in expected) > 100  # some diverged
     assert sum(passes == 1000 for passes, _ in expected) > 100  # and some reached the cap
 

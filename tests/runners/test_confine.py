@@ -54,6 +54,10 @@ def test_a_submission_cannot_use_the_network(pool, kind):
         assert "PermissionError" in attempt(pool, statement).message
 
 
+def test_seccomp_refuses_to_truncate_a_file_opened_for_reading(pool):
+    assert "not permitted" in attempt(pool, "os.open('a.py', os.O_RDONLY | os.O_TRUNC)").message
+
+
 def test_a_submission_has_a_scratch_folder_and_threads(pool):
     statement = "t = threading.Thread(target=lambda: open('x', 'w').close()); t.start(); t.join(); return sorted(os.listdir())"
     assert attempt(pool, statement).value.items == ("a.py", "x")

@@ -30,6 +30,10 @@ def test_an_unfit_folder_is_refused(monkeypatch, tmp_path, name, message):
 
 
 def test_r_outlives_quit_and_an_endless_loop(r):
-    r.load("f <- function(x) switch(x, quit = base::quit(), loop = repeat {}, 1)", {}, "a test")
-    outcomes = r.run("f", [{"x": plain(x)} for x in ("quit", "loop", "fine")], seconds=0.2)
-    assert [outcome.kind for outcome in outcomes] == ["error", "timeout", "value"]
+    r.load(
+        "f <- function(x) switch(x, quit = base::quit(), loop = repeat {}, deep = f(x), 1)",
+        {},
+        "a test",
+    )
+    outcomes = r.run("f", [{"x": plain(x)} for x in ("quit", "loop", "deep", "fine")], seconds=0.2)
+    assert [outcome.kind for outcome in outcomes] == ["error", "timeout", "error", "value"]

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from gd.errors import InputError
-from gd.runners import submissions
+from gd.runners import folders
 from gd.runners.submissions import gather
 
 FI, GD = "def fi(): pass\n", "def gd(): pass\n"
@@ -43,8 +43,9 @@ def test_a_folder_per_student(found):
     files = {
         "turma/João/fi.py": FI,
         "turma/João/gd.py": GD,
-        "turma/b/main.py": "import util\n" + FI + GD,
+        "turma/b/main.py": "import os, util\nfrom lib.sums import f\n" + FI + GD,
         "turma/b/util.py": "",
+        "turma/b/lib/sums.py": "",
         "turma/c/v1.py": FI,
         "turma/c/v2.py": FI,
         "turma/d/answer.pdf": "",
@@ -53,7 +54,7 @@ def test_a_folder_per_student(found):
     }
     assert found(files) == {
         "turma/João/": ["fi.py", "gd.py"],
-        "turma/b/main.py": ["main.py", "util.py"],
+        "turma/b/main.py": ["lib/sums.py", "main.py", "util.py"],
         "turma/c/v1.py": ["v1.py"],
         "turma/c/v2.py": ["v2.py"],
         "turma/d/": [],
@@ -69,8 +70,8 @@ def test_a_zip_writes_nothing_and_its_paths_stay_inside(tmp_path):
 
 
 def test_limits(tmp_path, monkeypatch):
-    monkeypatch.setattr(submissions, "MOST_FILE_BYTES", 2**20)
-    monkeypatch.setattr(submissions, "MOST_ZIP_BYTES", 2**22)
+    monkeypatch.setattr(folders, "MOST_FILE_BYTES", 2**20)
+    monkeypatch.setattr(folders, "MOST_ZIP_BYTES", 2**22)
     file = tmp_path / "class.zip"
     file.write_bytes(
         zipped({"big.py": " " * 2**21, "bomb.zip": zipped({"a.py": " " * 2**23}), "ok.py": FI})

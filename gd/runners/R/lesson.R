@@ -39,6 +39,8 @@ recording <- function(name, f, lesson) {
     given <- Filter(function(p) p != "..." && !eval(call("missing", as.name(p)), frame), names(formals(f)))
     dots <- function() if ("..." %in% names(formals(f))) eval(quote(list(...)), frame)
     args <- tryCatch(c(mget(as.character(given), frame), dots()), error = function(e) list(e, environment()))
+    used <- globals_of(stats::setNames(list(f), name))  # as they are now, whatever comes later
+    lesson$globals[used] <- mget(used, globalenv())
     call <- list(args = args, direct = direct)
     if (!any(vapply(kept, identical, NA, call))) lesson$calls[[name]] <- c(kept, list(call))
   }
@@ -50,10 +52,6 @@ recording <- function(name, f, lesson) {
 run_statement <- function(expr, lesson) {
   lesson$depth <- 0
   suppressMessages(eval(expr, globalenv()))
-  if (head_of(expr) %in% c("library", "require", "suppressMessages", "suppressPackageStartupMessages") &&
-      any(c("library", "require") %in% all.names(expr))) {
-    lesson$libraries <- c(lesson$libraries, paste(deparse(expr), collapse = " "))
-  }
   defined <- closures(globalenv())
   for (name in names(defined)) {
     if (identical(defined[[name]], lesson$copies[[name]])) next
@@ -69,7 +67,8 @@ job_lesson <- function(chunks, folder) {
   ignore <- function(...) invisible()
   attach(list(setwd = ignore, install.packages = ignore, View = ignore), name = "lesson", warn.conflicts = FALSE)
   options(keep.source = TRUE)
-  lesson <- list2env(list(functions = list(), copies = list(), calls = list()))
+  attached <- .packages()
+  lesson <- list2env(list(functions = list(), copies = list(), calls = list(), globals = list()))
   for (chunk in chunks) {
     text <- paste0(strrep("\n", chunk$line - 1), chunk$code)
     statements <- tryCatch(parse(text = text, keep.source = TRUE, encoding = "UTF-8"), error = function(e) {
@@ -82,9 +81,10 @@ job_lesson <- function(chunks, folder) {
     }
   }
   list(
-    libraries = json_strings(as.character(unique(lesson$libraries))),
+    libraries = json_strings(sprintf("library(%s)", rev(setdiff(.packages(), attached)))),
     globals = lapply(globals_of(lesson$functions), function(name) {
-      paste(backticked(name), "<-", exact_code(get(name, globalenv())))
+      value <- if (name %in% names(lesson$globals)) lesson$globals[[name]] else get(name, globalenv())
+      paste(backticked(name), "<-", exact_code(value))
     }),
     functions = unname(Map(found_function, names(lesson$functions), lesson$functions, list(lesson)))
   )
@@ -98,8 +98,10 @@ globals_of <- function(functions) {
     }, "")
     setdiff(all.names(as.call(c(quote(list), formals(f), body(f)))), c(names(formals(f)), local))
   })
-  setdiff(intersect(unlist(used), ls(globalenv(), all.names = TRUE)), names(functions))
+  setdiff(intersect(unlist(used), ls(globalenv(), all.names = TRUE)), names(closures(globalenv())))
 }
+
+is_generic <- function(f) "UseMethod" %in% all.names(body(f))
 
 found_function <- function(name, f, lesson) {
   calls <- lesson$calls[[name]]
@@ -111,6 +113,7 @@ found_function <- function(name, f, lesson) {
     symbol = backticked(name),
     source = if (identical(environment(f), globalenv())) paste(text, collapse = "\n") else "",
     called = length(calls) > 0,
+    method = any(startsWith(name, paste0(names(Filter(is_generic, lesson$functions)), "."))),
     calls = lapply(utils::head(unique(usable), MOST_EXAMPLES), function(args) {
       unname(Map(function(p, value) list(backticked(p), exact_code(value)), names(args), args))
     })

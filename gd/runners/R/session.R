@@ -94,7 +94,7 @@ outcome <- function(f, args, seconds) {
   result <- tryCatch({
     setTimeLimit(cpu = seconds)
     value <- withCallingHandlers(
-      do.call(f, args),
+      do.call(f, args, envir = environment(f)),  # where S3 methods are found
       warning = function(w) warned <<- conditionMessage(w),
       message = function(m) invokeRestart("muffleMessage")
     )
