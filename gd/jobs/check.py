@@ -140,7 +140,9 @@ def _witness(examiner: Examiner, trial: Trial, style: str) -> Witness:
         if d.place != "result" or d.kind in ("order", "labels")
     ]
     if trial.differs and trial.obtained.value and trial.case.expected.path:
-        watched = examiner.candidate.call(msgspec.structs.replace(call, watch=True)).value
+        watched = examiner.candidate.call(
+            msgspec.structs.replace(call, watch=trial.case.expected.passes + 3)
+        ).value
         names = {name: match.parameter.name for name, match in examiner.matches.items()}
         if watched and (left := departure(trial.case, watched, names)):
             notes.append(left)

@@ -36,6 +36,7 @@ def source_digest(functions: list[Function]) -> str:
 
 
 def signature_of(name: str, function: Function) -> Signature:
+    function = _undecorated(function)
     try:
         listed = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
@@ -65,3 +66,11 @@ def signature_of(name: str, function: Function) -> Signature:
         global_data=sorted(set(data)),
         name=spelled if simplified(spelled) == simplified(name) else name,
     )
+
+
+def _undecorated(function: Function) -> Function:
+    """The function inside a wrapper that takes only *args and **kwargs, and lacks @wraps."""
+    if inspect.isfunction(function) and not function.__code__.co_argcount:
+        inside = inspect.getclosurevars(function).nonlocals.values()
+        return next(filter(is_students, inside), function)
+    return function

@@ -41,4 +41,4 @@ class Call(Data):
     seconds: float
     style: str = "lists"
     vectors: list[str] = []
-    watch: bool = False
+    watch: int = 0  # return this many values of each variable, in place of the result

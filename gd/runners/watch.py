@@ -12,11 +12,13 @@ import numpy as np
 from gd.parity.values import Value
 from gd.runners.loader import is_own
 
-MOST_CHANGES = 2100
+
+class _SeenEnough(BaseException):
+    pass
 
 
-def watch(call: Callable[[], object]) -> Value:
-    """For each of the called function's variables, its values and the lines that set them."""
+def watch(call: Callable[[], object], most: int) -> Value:
+    """For each of the called function's variables, its first values and the lines that set them."""
     changes: dict[str, list[tuple[float, str]]] = {}
     where = ""
 
@@ -24,8 +26,12 @@ def watch(call: Callable[[], object]) -> Value:
         nonlocal where
         for name, number in _numbers(frame.f_locals):
             seen = changes.setdefault(name, [])
-            if len(seen) < MOST_CHANGES and (not seen or seen[-1][0] != number):
+            if seen and seen[-1][0] == number:
+                continue
+            if len(seen) < most:
                 seen.append((number, where))
+            elif name in frame.f_code.co_varnames[: frame.f_code.co_argcount]:
+                raise _SeenEnough  # a parameter has moved more often than R's
         file, line = frame.f_code.co_filename, frame.f_lineno
         where = f"{file}:{line}: {linecache.getline(file, line).strip()[:100]}"
         return on_line
@@ -35,7 +41,7 @@ def watch(call: Callable[[], object]) -> Value:
 
     sys.settrace(on_call)
     try:
-        with suppress(Exception):
+        with suppress(Exception, _SeenEnough):
             call()
     finally:
         sys.settrace(None)

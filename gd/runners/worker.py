@@ -99,7 +99,7 @@ class Worker:
         call = _bound(self.functions[request.function], args)
         try:
             with cpu_limit(request.seconds):
-                value = watch(call) if request.watch else from_python(call())
+                value = watch(call, request.watch) if request.watch else from_python(call())
                 changed = [name for name in before if from_python(args[name]) != before[name]]
         except OutOfTime:
             return Outcome("timeout")

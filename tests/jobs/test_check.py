@@ -198,6 +198,7 @@ def test_labels_are_believed_where_they_say_something(judge, faithful, result, v
         fi(
             start="try:\n        ta == 1 and sum(i for i in range(5_000_000))\n    except:\n        return None"
         ),
+        "def plain(f): return lambda *a, **k: f(*a, **k)\n@plain" + fi().replace("slope_i", "b2"),
         "from __future__ import annotations\n" + fi(SIGNATURE.replace("x,", "x: ArrayLike,")),
         "import os; os._exit(0)\nN = int(1e3)\n" + fi().replace("1000", "N"),
     ],
