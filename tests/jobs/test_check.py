@@ -217,3 +217,31 @@ def test_a_students_own_modules_load_even_if_one_is_named_gd(judge, tmp_path):
     assert (
         judge("from lib.sizes import N\n" + fi().replace("1000", "N"))["fi"].verdict == "faithful"
     )
+
+
+GD = """
+import math, numpy as np
+def gd(x, y, slope=0.5, intercept=0, ta=0.001, m_final=0.0009):
+    x, y, n = np.array(x), np.array(y), len(x)
+    for _ in range(1000):
+        r = y - slope * x - intercept
+        a, b = {gradients}
+        if abs(a) <= m_final:
+            break
+        intercept, slope = intercept - ta * a, slope - ta * b
+    return intercept, slope
+"""
+
+
+@pytest.mark.parametrize(
+    "gradients",
+    [
+        "2 * (n * intercept + slope * x.sum() - y.sum()), 2 * (intercept * x.sum() + slope * (x @ x) - x @ y)",
+        "-2 * n * r.mean(), -2 * n * (x * r).mean()",
+        "-2 * math.fsum(r), -2 * math.fsum(x * r)",
+        "-2 * sum(r[::-1].tolist()), -2 * sum(sorted((x * r).tolist()))",
+        "-2 * r.astype(np.longdouble).sum(), -2 * (x * r).astype(np.longdouble).sum()",
+    ],
+)
+def test_rounding_fails_nobody(judge, gradients):
+    assert judge(GD.format(gradients=gradients))["gd"].verdict == "faithful"
