@@ -13,7 +13,7 @@ from gd.parity.results import Check, bounded
 from gd.parity.values import plain
 from gd.regression import Fit, fit
 from gd.regression.peers import r_inputs, statsmodels_fit
-from gd.runners.python_values import from_python
+from gd.runners.python_values import MOST_ITEMS, from_python
 from gd.runners.r_session import RSession
 
 LIVE = "R's lm or glm"
@@ -43,13 +43,15 @@ def peer_checks(result: Fit, frame: pd.DataFrame, r: RSession | None) -> list[Ch
 
 
 def r_fit(r: RSession, formula: str, frame: pd.DataFrame, family: str) -> dict[str, Any]:
+    if len(frame) > MOST_ITEMS:
+        return {"error": f"at most {MOST_ITEMS:,} rows can go to R"}
     text, columns = r_inputs(formula, frame)
     r.load(read_text(BUNDLED / "r_reference/fit.R"), {}, "fit.R")
     data = from_python(columns.reset_index(drop=True))
     args = {"formula": plain(text), "data": data, "family": plain(family)}
     (outcome,) = r.run("fit", [args], ["plain"], seconds=180)
     if outcome.value is None:
-        return {"error": outcome.message or "it did not finish"}
+        return {"error": f"R stops: {outcome.message or 'it did not finish'}"}
     return {
         name: dict(zip(part.names or (), part.items, strict=True))
         if name in RELATIVE
@@ -60,7 +62,7 @@ def r_fit(r: RSession, formula: str, frame: pd.DataFrame, family: str) -> dict[s
 
 def _row(subject: str, against: str, ours: dict[str, Any], theirs: dict[str, Any]) -> Check:
     if "error" in theirs:
-        return Check(subject, against, "not run", detail=f"R stops: {theirs['error']}")
+        return Check(subject, against, "not run", detail=theirs["error"])
     shapes = [
         (side["nobs"], [(name, value is None) for name, value in side["coefficients"].items()])
         for side in (ours, theirs)

@@ -32,6 +32,7 @@ class Port:
             module = str(suite.folder / module)
             path.insert(0, Path(module).parent)
         self._candidate = Candidate(pool, Load(names, module=module, path=list(map(str, path))))
+        self._examiners: dict[str, Examiner] = {}
         self._styles: dict[str, str] = {}
         loaded = self._candidate.loaded
         self.digest = loaded.digest
@@ -51,8 +52,13 @@ class Port:
         return name in self._candidate.loaded.signatures
 
     def _examiner(self, name: str, exact: bool) -> Examiner:
-        function, aliases = self.golden.functions[name], self.suite.aliases(name)
-        return Examiner(self._candidate, name, function, aliases, exact=exact, patience=PATIENCE)
+        """One for each function, since it learns how to read that function's results."""
+        if name not in self._examiners:
+            function, aliases = self.golden.functions[name], self.suite.aliases(name)
+            examiner = Examiner(self._candidate, name, function, aliases, patience=PATIENCE)
+            self._examiners[name] = examiner
+        self._examiners[name].exact = exact
+        return self._examiners[name]
 
     def against(
         self, name: str, trials: list[Trial], cases: list[Case], *, exact: bool

@@ -1,5 +1,7 @@
 import json
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from gd import fit
@@ -44,3 +46,10 @@ def test_a_header_in_another_case_gives_the_same_fit(root, tmp_path):
     files = root / DATA, tmp_path / "upper.csv"
     clean, upper = (fit_file(file, "tempo ~ log(valor)", "gaussian", {})[0] for file in files)
     assert upper.as_dict() == clean.as_dict()
+
+
+def test_a_table_too_long_for_r_is_not_run_there(r):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(10**6 + 1, 2)), columns=["x", "y"])
+    statsmodels, in_r = peer_checks(fit("y ~ x", frame), frame, r)
+    assert (statsmodels.status, in_r.status) == ("agrees", "not run")
+    assert "1,000,000 rows" in in_r.detail

@@ -89,3 +89,11 @@ def test_a_useless_reference_cannot_pass(cli, needs_r, tmp_path, source, message
     assert (
         message in cli("verify", "logistic", "--reference", tmp_path / "reference.R", status=2).text
     )
+
+
+def test_labels_are_read_alike_against_the_golden_and_live_r(cli, needs_r, root, tmp_path):
+    suite = root / "tests/fixtures/suite-1"
+    wrapper = "\npair = prazo\ndef prazo(dias, limite=15): return dict(zip('pq', pair(dias, limite)[::-1]))"
+    (tmp_path / "port.py").write_text((suite / "port.py").read_text() + wrapper)
+    done = cli("verify", suite, "--module", tmp_path / "port.py", "--r", "require", "--json")
+    assert [against for _, against in rows(done)] == ["golden", "live R", "live R, fresh"]
