@@ -50,12 +50,13 @@ def fit(
     options = {name: value for name, value in (("sheet", sheet), ("decimal", decimal)) if value}
     result, frame = fit_file(data, formula, family, options)
     checked = verify_fit(result, frame, mode) if verify or report or mode == "require" else None
+    summary = result.summary(intervals=intervals) if report or not as_json else ""
     if as_json:
         shared.print_json(
             result.as_dict(intervals=intervals) | (verifying.summary(checked) if checked else {})
         )
     else:
-        click.echo(result.summary(intervals=intervals))
+        click.echo(summary)
     if checked is None:
         return
     from gd.reports import terminal
@@ -69,7 +70,5 @@ def fit(
 
         record = claims.of_fit(result, data, options, checked)
         pictures = [picture("The descent.", result.plot_convergence)]
-        verifying.write_report(
-            report, record, checked, summary=result.summary(intervals=intervals), pictures=pictures
-        )
+        verifying.write_report(report, record, checked, summary=summary, pictures=pictures)
     sys.exit(0 if checked.agrees else 1)

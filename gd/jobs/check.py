@@ -6,7 +6,7 @@ import msgspec
 
 from gd.jobs.examine import Examiner, Sweep
 from gd.jobs.mistakes import mistakes, signature_mistakes
-from gd.parity.align import simplified
+from gd.names import simplified
 from gd.parity.compare import describe
 from gd.parity.departure import departure
 from gd.parity.golden import Golden
@@ -19,10 +19,11 @@ from gd.parity.trial import Trial, answers
 from gd.runners.candidate import Candidate
 from gd.runners.pool import Pool
 from gd.runners.protocol import Load, Loaded
-from gd.runners.submissions import Submission
+from gd.runners.submissions import Submission, digest_of
 
 FEW_CASES = 5
-PROBES = 3  # calls that look for a change to the caller's arrays, or at inputs that R refuses
+MOST_SHOWN = 3  # top-level problems, and differences in one result
+ARRAY_PROBES = 6
 
 
 def assess(
@@ -31,12 +32,8 @@ def assess(
     """With `trouble`, nothing is run, and each function is broken for that reason."""
     names = [name for name in golden.functions if suite.spec.functions[name].graded]
     files, trouble = ({}, trouble) if trouble else submission.read()
-    digests = golden.digests | {"candidate": submission.digest()}
-    assessment = Assessment(
-        submission.name,
-        [],
-        SuiteRun(suite.name, suite.spec.title, digests, golden.r, suite.bundled),
-    )
+    digests = golden.digests | {"candidate": digest_of(files)}
+    assessment = Assessment(submission.name, [], SuiteRun(suite.name, digests, suite.bundled))
     if trouble or not files:
         why = Note("unreadable", {"message": trouble}) if trouble else Note("no-python-file")
         assessment.verdicts = [Verdict(n, "broken" if trouble else "missing", [why]) for n in names]
@@ -54,7 +51,7 @@ def assess(
             assessment.verdicts.append(_judge(examiner, sweep))
             assessment.run.results[name] = answers(sweep.trials)
     if loaded.signatures:
-        problems = loaded.problems[:PROBES]
+        problems = loaded.problems[:MOST_SHOWN]
         assessment.notes = [
             Note("top-level", {"where": p.where, "message": p.message}) for p in problems
         ]
@@ -105,7 +102,7 @@ def _changes_to_arrays(examiner: Examiner, sweep: Sweep) -> Iterator[Trial]:
     """np.asarray copies a list but not an array, so lists alone would hide a change."""
     if sweep.style != "arrays":
         cases = [trial.case for trial in sweep.trials[1:] if trial.case.expected.passes != 1]
-        for case in [case for case in cases if case.size > 5][: 2 * PROBES]:
+        for case in [case for case in cases if case.size > 5][:ARRAY_PROBES]:
             trial = examiner.trial(case, "arrays")
             if trial.changed and not trial.differs:
                 yield trial
@@ -136,7 +133,7 @@ def _witness(examiner: Examiner, trial: Trial, style: str) -> Witness:
         Note(
             f"differs-{d.kind}", {"place": d.place, "expected": d.expected, "obtained": d.obtained}
         )
-        for d in trial.comparison.differences[:PROBES]
+        for d in trial.comparison.differences[:MOST_SHOWN]
         if d.place != "result" or d.kind in ("order", "labels")
     ]
     if trial.differs and trial.obtained.value and trial.case.expected.path:

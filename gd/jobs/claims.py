@@ -60,7 +60,7 @@ def _outcomes(checks: list[Check]) -> dict[str, str]:
 def _suite_claim(run: SuiteRun, golden: Golden) -> SuiteClaim:
     functions = {name: replace(f, mutants=[]) for name, f in golden.functions.items()}
     name = run.suite if run.bundled else ""
-    return SuiteClaim(name, run.digests, run.recorded_with, functions, run.own_module)
+    return SuiteClaim(name, run.digests, golden.r, functions, run.own_module)
 
 
 def _record(claim: Claim, subject: str, runs: list[SuiteRun], r: RPlatform | None) -> Record:

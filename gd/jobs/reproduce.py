@@ -15,7 +15,7 @@ from gd.parity.results import Reproduction
 from gd.parity.suite import Suite, bundled_names, find_suite
 from gd.parity.tolerance import JUMP, scale
 from gd.runners.pool import Pool
-from gd.runners.submissions import single
+from gd.runners.submissions import digest_of, single
 
 
 def reproduce(record: Record, file: Path | None, suite: str | None, mode: str) -> Reproduction:
@@ -69,24 +69,24 @@ def _suite(claim: SuiteClaim, given: str | None, result: Reproduction) -> tuple[
             function.graded() for function in claim.functions.values()
         ):
             raise InputError(f"The record's functions are not those of the suite `{suite.name}`.")
-        result.moved += [f"the data of `{suite.name}` changed"] * (
-            suite.digests()["data"] != claim.digests.get("data")
-        )
-        if suite.digests()["R source"] != claim.digests.get("R source"):
+        changed = suite.changed_since(claim.digests)
+        if "data" in changed:
+            result.moved.append(f"the data of `{suite.name}` changed")
+        if "R source" in changed:
             result.circumstances.append(f"the R source of `{suite.name}` is not the recorded one")
         return suite, golden
     if given is None:
         raise InputError("The record is about a suite that is not bundled; give it with --suite.")
     # Another author's functions may do anything with their inputs, so these come from the suite.
     suite = find_suite(given)
-    changed = [part for part, now in suite.digests().items() if claim.digests.get(part) != now]
+    changed = suite.changed_since(claim.digests)
     result.moved += [f"the {part} of `{suite.name}` changed" for part in changed]
     return suite, read_golden(suite, stale_ok=True)
 
 
 def _check_again(record: Record, suite: Suite, golden: Golden, file: Path) -> Record:
     submission = single(file)
-    if submission.digest() != record.claim.suites[0].digests.get("candidate"):
+    if digest_of(submission.read()[0]) != record.claim.suites[0].digests.get("candidate"):
         raise InputError(f"{file} is not the translation in the record: its digest differs.")
     with Pool(strangers=True, hidden=[suite.folder]) as pool:
         return claims.of_assessment(assess(pool, suite, golden, submission), golden)

@@ -22,8 +22,7 @@ class SuiteChecks:
         self.golden, self.port = golden, port
         self.specs = {name: suite.spec.functions[name] for name in golden.functions}
         digests = golden.digests | ({"candidate": port.digest} if port else {})
-        self.run = SuiteRun(suite.name, suite.spec.title, digests, golden.r, suite.bundled)
-        self.run.own_module = suite.own_module
+        self.run = SuiteRun(suite.name, digests, suite.bundled, suite.own_module)
         self.trials: dict[str, list[Trial]] = {}
         for name, spec in self.specs.items():
             if port and port.defines(name):

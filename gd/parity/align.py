@@ -1,19 +1,19 @@
 """Pair each number or string of R's answer with its place in Python's, whatever the container."""
 
 import json
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import product
 from typing import Any, NamedTuple
 
+from gd.names import simplified
 from gd.parity.values import CONTAINERS, Labels, Value, label
 
 # From most to least important.
 KINDS = ("error", "shape", "labels", "length", "order", "missing", "value", "path")
 
 
+MOST_SHOWN = 8
 Guess = tuple[tuple[str, ...], tuple[str, ...]]  # R's names left over, and Python's labels
 
 
@@ -39,12 +39,6 @@ class Branch(NamedTuple):
 
 class Key(str):
     """A label standing in for a value, as when a Series stands in for a two-column table."""
-
-
-@lru_cache(maxsize=4096)
-def simplified(name: str | None) -> str:
-    """Without case, accents or punctuation: "Inclinação" and "inclinacao" are one name."""
-    return "".join(c for c in unicodedata.normalize("NFKD", name or "") if c.isalnum()).casefold()
 
 
 @dataclass(frozen=True)
@@ -230,20 +224,20 @@ def _tree(value: Value) -> Any:
     return items[0] if bare else Branch(value.names, items, value)
 
 
-def show(item: Any, most: int = 8) -> str:
+def show(item: Any) -> str:
     """Short text for a value or a part of one, with every digit that a double needs."""
     if isinstance(item, Value):
-        return "NULL" if item.type == "null" else show(_tree(item), most)
+        return "NULL" if item.type == "null" else show(_tree(item))
     if isinstance(item, tuple) and not isinstance(item, Branch):
         item = Branch(None, item)
     if not isinstance(item, Branch):
         text = "NA" if item is None else repr(item)
         return text if len(text) <= 120 else text[:117] + "..."
     count = len(item.children)
-    places = range(count) if count <= most else [*range(most - 2), count - 1]
-    parts = [show(item.children[at], most) for at in places]
+    places = range(count) if count <= MOST_SHOWN else [*range(MOST_SHOWN - 2), count - 1]
+    parts = [show(item.children[at]) for at in places]
     if item.labels:
         parts = [f"{show(item.labels[at])}: {part}" for at, part in zip(places, parts, strict=True)]
-    if count > most:
+    if count > MOST_SHOWN:
         parts.insert(-1, f"... {count - len(parts)} more")
     return ("{%s}" if item.labels else "[%s]") % ", ".join(parts)

@@ -79,9 +79,10 @@ def _lenses(trials: list[Trial], reading: Reading) -> Iterator[tuple[list[Note],
     def rounded(case: Case, answer: Outcome, obtained: Outcome) -> bool:
         assert answer.value and obtained.value
         aligned = Alignment(answer.value, obtained.value, reading)
+        margin = slack(case, answer)
         return not aligned.differences and all(
             abs(leaf.expected - leaf.obtained)
-            <= 0.5 * 10.0 ** -decimals.get(_part(leaf), 99) + slack(case, answer)
+            <= 0.5 * 10.0 ** -decimals.get(_part(leaf), 99) + margin
             if _is_numeric(leaf)
             else leaf.expected == leaf.obtained or all(map(is_missing, leaf[1:]))
             for leaf in aligned.leaves

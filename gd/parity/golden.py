@@ -103,7 +103,7 @@ def read_golden(suite: Suite, *, stale_ok: bool = False) -> Golden:
     if not file.exists():
         raise InputError(f"{file} is missing. {mend}.")
     golden, _ = read_sealed(file, Golden, FORMAT, f"{mend}, or restore it.")
-    changed = [part for part, now in suite.digests().items() if golden.digests.get(part) != now]
+    changed = suite.changed_since(golden.digests)
     if changed and not stale_ok:
         what = " and the ".join(changed)
         raise InputError(f"{file} is stale: the {what} changed. {mend}, or undo the change.")

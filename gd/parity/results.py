@@ -46,7 +46,7 @@ class Check(Data):
     cases: int = 0
     ulps: int | None = None  # the widest gap
     detail: str = ""
-    live: bool = False  # needs R, so it is no part of a record's claim
+    live: bool = False  # needs R, so it enters a record's claim only if it differs
 
 
 class Strength(Data):
@@ -62,9 +62,7 @@ class SuiteRun(Data):
     """One candidate on one suite, with every result."""
 
     suite: str
-    title: str
     digests: dict[str, str]  # of the R source, the data, the cases and the candidate
-    recorded_with: RPlatform
     bundled: bool
     own_module: bool = False  # the user named a port in place of the suite's
     results: dict[str, dict[str, Outcome]] = {}  # by function and case

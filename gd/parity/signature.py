@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from gd.parity.align import simplified
+from gd.names import simplified
 from gd.parity.codec import Data
 from gd.parity.golden import Parameter
 from gd.parity.values import Value

@@ -96,6 +96,9 @@ class Suite:
             "cases": digest([cases, edits]),
         }
 
+    def changed_since(self, digests: dict[str, str]) -> list[str]:
+        return [part for part, now in self.digests().items() if digests.get(part) != now]
+
 
 def bundled_names() -> list[str]:
     names = sorted(file.parent.name for file in BUNDLED.glob("data/*/suite.toml"))

@@ -4,7 +4,8 @@ import re
 import struct
 from collections.abc import Callable
 
-from gd.parity.align import Leaf, Reading, simplified
+from gd.names import simplified
+from gd.parity.align import Leaf, Reading
 from gd.parity.diagnosis import numeric_leaves
 from gd.parity.results import Note
 from gd.parity.trial import Trial

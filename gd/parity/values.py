@@ -29,9 +29,8 @@ NA_REAL: float = struct.unpack("<d", struct.pack("<Q", 0x7FF80000000007A2))[0]  
 class Value:
     """A vector, matrix (by column), list or data frame (a list of columns).
 
-    `flavour` tells apart containers that hold the same: "tibble", "ordered", "table",
-    "tuple", or, for
-    a frame whose first column labels the rows, "row names" (R) and "indexed" (pandas).
+    `flavour` tells apart containers that hold the same: "tibble", "ordered", "table", "tuple",
+    or, for a frame whose first column labels the rows, "row names" (R) and "indexed" (pandas).
     """
 
     def __init__(
@@ -55,10 +54,10 @@ class Value:
         return isinstance(other, Value) and self._key() == other._key()
 
     def _key(self) -> object:
-        numbers = self.type == "double" and None not in self.items
-        items = array("d", self.items).tobytes() if numbers else self.items
-        if self.type == "double" and (not numbers or math.isnan(sum(self.items))):
-            items = tuple(map(repr, self.items))
+        items: object = self.items
+        if self.type == "double":
+            known = None not in self.items and not math.isnan(sum(self.items))
+            items = array("d", self.items).tobytes() if known else tuple(map(repr, self.items))
         return self.type, items, [getattr(self, attribute) for attribute in ATTRIBUTES]
 
     def __repr__(self) -> str:

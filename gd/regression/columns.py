@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gd.errors import InputError
+from gd.names import simplified
 from gd.regression import numerals
 from gd.regression.collation import dictionary_key
 from gd.regression.syntax import format_number, name_node, quote
@@ -77,8 +78,7 @@ class Columns:
     def __init__(self, frame: pd.DataFrame) -> None:
         if not isinstance(frame, pd.DataFrame):
             raise InputError(f"The data must be a pandas DataFrame, not {type(frame).__name__}.")
-        # From pandas 3 on, a shallow copy is enough to be safe from the caller's later edits.
-        self.frame = frame.copy(deep=pd.__version__.startswith("2."))
+        self.frame = frame.copy(deep=False)  # enough to be safe from the caller's later edits
         self.names = [unicodedata.normalize("NFC", str(name)) for name in frame.columns]
         self._vectors: dict[str, Vector] = {}
 
@@ -92,8 +92,8 @@ class Columns:
         return self._vectors[name]
 
     def _hint(self, name: str) -> str:
-        spelling = {_bare(column): name_node(column).text for column in self.names}
-        if close := difflib.get_close_matches(_bare(name), spelling, n=1):
+        spelling = {simplified(column): name_node(column).text for column in self.names}
+        if close := difflib.get_close_matches(simplified(name), spelling, n=1):
             return f"Did you mean {spelling[close[0]]}?"
         return f"The columns are: {listing(list(spelling.values()), limit=15)}."
 
@@ -101,10 +101,6 @@ class Columns:
 def listing(items: Sequence[str], limit: int = 5) -> str:
     rest = f" and {len(items) - limit:,} more" if len(items) > limit else ""
     return ", ".join(items[:limit]) + rest
-
-
-def _bare(name: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
 
 
 def _with_na(codes: NDArray[np.integer]) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from gd.files import digest
-from gd.parity.align import simplified
+from gd.names import simplified
 from gd.parity.signature import PythonParameter, Signature
 from gd.runners.loader import is_own
 from gd.runners.python_values import from_python

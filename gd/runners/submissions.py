@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 
 from gd.errors import InputError
 from gd.files import decode, digest
-from gd.parity.align import simplified
+from gd.names import simplified
 from gd.runners.folders import CODE, UNREADABLE, Opener, files_in, opener_of, read_bytes
 from gd.runners.notebooks import cells, defined_names
 
@@ -31,10 +31,6 @@ class Submission:
         except UNREADABLE as error:
             return {}, str(error)
 
-    def digest(self) -> str:
-        """Of the text alone, so that a file can be renamed or saved in another encoding."""
-        return digest(sorted(self.read()[0].values()))
-
     def defines(self) -> set[str]:
         return set(map(simplified, defined_names(self.code())))
 
@@ -42,6 +38,11 @@ class Submission:
         with suppress(ValueError):
             return "\n".join(s for n, text in self.read()[0].items() for _, s in cells(n, text))
         return ""
+
+
+def digest_of(files: dict[str, str]) -> str:
+    """Of the text alone, so that a file can be renamed or saved in another encoding."""
+    return digest(sorted(files.values()))
 
 
 def single(file: Path) -> Submission:

@@ -14,7 +14,7 @@ from typing import Any
 
 import numpy as np
 
-from gd.parity.align import simplified
+from gd.names import simplified
 from gd.parity.codec import from_plain, to_plain
 from gd.parity.outcome import Outcome
 from gd.runners.channel import die_with_parent, serve

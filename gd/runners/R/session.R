@@ -31,7 +31,6 @@ reads_clock <- function(f) function(...) {
 # `data` holds R scripts, and CSV files that become data frames named after them.
 job_load <- function(source, data) {
   clock <- lapply(list(Sys.Date = Sys.Date, Sys.time = Sys.time), reads_clock)
-  state$source <- source
   state$env <- evaluate(source, new.env(parent = list2env(clock, parent = globalenv())))
   state$data <- new.env(parent = state$env)
   state$variants <- list()
@@ -118,9 +117,8 @@ job_run <- function(name, variants, cases, seconds) {
 
 answer <- function(job, args) {
   reply <- tryCatch(
-    list(result = json(do.call(paste0("job_", job), args, envir = environment(answer)))),
+    list(result = as_json(json(do.call(paste0("job_", job), args, envir = environment(answer))))),
     error = function(e) list(problem = conditionMessage(e))
   )
-  if (!is.null(reply$result)) class(reply$result) <- "json"
   json(reply)
 }
