@@ -11,7 +11,7 @@ from timeit import Timer
 import numpy as np
 
 import gd
-from gd.runners.r_install import find_r
+from gd.live_r.install import find_r
 
 SIZES = (10, 100, 1_000, 10_000, 100_000, 1_000_000)
 # A peer that would take minutes is timed on fewer passes, and scaled to 1000.

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from gd.parity.suite import find_suite
-from gd.parity.values import Value
-from gd.runners.r_session import RSession
+from gd.live_r.session import RSession
+from gd.suites.suite import find_suite
+from gd.values.value import Value
 
 CLASS = Path("tests/classes/first")
 

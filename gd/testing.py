@@ -10,12 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from gd.jobs.port import Port, binding_cases
-from gd.parity.golden import read_golden
-from gd.parity.pasting import python_call
-from gd.parity.suite import find_suite
-from gd.parity.trial import Trial
-from gd.runners.pool import Pool
+from gd.checking.port import Port, binding_cases
+from gd.sandbox.pool import Pool
+from gd.suites.golden import read_golden
+from gd.suites.suite import find_suite
+from gd.suites.trial import Trial
+from gd.values.pasting import python_call
 
 
 def parity_tests(suite: str | Path, module: str | None = None) -> Callable[[str, str], None]:

@@ -8,13 +8,13 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from gd.jobs.check import assess
-from gd.parity.golden import read_golden
-from gd.parity.suite import find_suite
-from gd.runners.pool import Pool
-from gd.runners.r_install import why_no_r
-from gd.runners.r_session import RSession
-from gd.runners.submissions import single
+from gd.checking.judge import assess
+from gd.course.submissions import single
+from gd.live_r.install import why_no_r
+from gd.live_r.session import RSession
+from gd.sandbox.pool import Pool
+from gd.suites.golden import read_golden
+from gd.suites.suite import find_suite
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests already fill every core
 ROOT = Path(__file__).parents[1]

@@ -13,11 +13,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from gd import InputError, fit
+from gd.course.submissions import gather
 from gd.files import digest
-from gd.parity.golden import read_golden
-from gd.parity.suite import find_suite
 from gd.regression.tables import read_table
-from gd.runners.submissions import gather
+from gd.suites.golden import read_golden
+from gd.suites.suite import find_suite
 
 fuzz = settings(
     max_examples=int(os.environ.get("FUZZ_EXAMPLES", 60)), suppress_health_check=list(HealthCheck)

@@ -22,19 +22,19 @@ def check(
     file: Path, suite: str, lang: str | None, report: Path | None, junit: Path | None, as_json: bool
 ) -> None:
     """Is this .py or .ipynb translation faithful, and if not, why. Needs no R."""
-    from gd.parity.suite import find_suite
-    from gd.runners.pool import Pool
+    from gd.sandbox.pool import Pool
+    from gd.suites.suite import find_suite
 
     found = find_suite(suite)
     with Pool(strangers=True, hidden=[found.folder]) as pool:  # it starts while the rest loads
+        from gd.checking.judge import assess
+        from gd.checking.verdicts import Note
+        from gd.course.submissions import single
         from gd.files import write_text
-        from gd.jobs.check import assess
-        from gd.parity.golden import read_golden
-        from gd.parity.results import Note
         from gd.reports import junit as junit_xml
         from gd.reports import terminal
         from gd.reports.wording import Wording
-        from gd.runners.submissions import single
+        from gd.suites.golden import read_golden
 
         golden = read_golden(found)
         assessment = assess(pool, found, golden, single(file))
@@ -49,8 +49,8 @@ def check(
     if junit:
         write_text(junit, junit_xml.of_assessment(shown))
     if report:
-        from gd.jobs import claims
-        from gd.parity.mutation import strengths
+        from gd.citing import claims
+        from gd.recording.mutation import strengths
         from gd.reports.pages import write_report
 
         record = claims.of_assessment(assessment, golden)
@@ -79,17 +79,17 @@ def grade(
     folder: Path, out: Path, suite: str, lang: str | None, trusted: bool, as_json: bool
 ) -> None:
     """Check a class: a FOLDER of files, a folder per student, or a zip. Needs no R."""
-    from gd.parity.suite import find_suite
-    from gd.runners.pool import Pool
+    from gd.sandbox.pool import Pool
+    from gd.suites.suite import find_suite
 
     found = find_suite(suite)
     with Pool(strangers=True, hidden=[found.folder, folder, out]) as pool:
-        from gd.jobs.grade import assess_all
-        from gd.parity.golden import read_golden
+        from gd.course.grading import assess_all
+        from gd.course.submissions import gather
         from gd.reports.gradebook import Gradebook
         from gd.reports.terminal import say
         from gd.reports.wording import Wording
-        from gd.runners.submissions import gather
+        from gd.suites.golden import read_golden
 
         golden, words = read_golden(found), Wording(found, lang)
         submissions, passed_over = gather(folder, golden.functions)

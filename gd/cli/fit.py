@@ -45,7 +45,7 @@ def fit(
 
     DATA is a .csv, .xlsx, .rds or .rda file. FORMULA goes in quotes: "tempo ~ valor + assunto".
     """
-    from gd.jobs.fitting import fit_file, verify_fit
+    from gd.checking.fitting import fit_file, verify_fit
 
     options = {name: value for name, value in (("sheet", sheet), ("decimal", decimal)) if value}
     result, frame = fit_file(data, formula, family, options)
@@ -65,7 +65,7 @@ def fit(
         click.echo()
         terminal.verification(checked)
     if report:
-        from gd.jobs import claims
+        from gd.citing import claims
         from gd.reports.figures import picture
 
         record = claims.of_fit(result, data, options, checked)

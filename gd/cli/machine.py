@@ -11,7 +11,7 @@ from gd.cli import shared
 @click.option("--package", "packages", multiple=True, help="An R package that a lesson needs.")
 def setup_r(packages: tuple[str, ...]) -> None:
     """Install a private R and rpy2, unless usable ones are there. Needs no root."""
-    from gd.jobs.setup import set_up_r
+    from gd.live_r.setup import set_up_r
 
     home = set_up_r(packages, lambda news: click.echo(news, err=True))
     click.echo(f"R is ready, in {home}.")
@@ -21,7 +21,7 @@ def setup_r(packages: tuple[str, ...]) -> None:
 @shared.as_json
 def doctor(as_json: bool) -> None:
     """Say what was found on this machine, and how to mend what was not."""
-    from gd.jobs.doctor import diagnose
+    from gd.doctor import diagnose
     from gd.reports.terminal import say
 
     findings = list(diagnose())

@@ -19,10 +19,10 @@ def reproduce(record: Path, file: Path | None, suite: str | None, mode: str, as_
 
     FILE is the translation of a `check`, the data of a `fit`, or the module of a `verify --module`.
     """
-    from gd.jobs.reproduce import reproduce as run
-    from gd.parity.claim import read_record
-    from gd.parity.codec import to_plain
+    from gd.citing.record import read_record
+    from gd.citing.reproduce import reproduce as run
     from gd.reports import terminal
+    from gd.values.codec import to_plain
 
     result = run(read_record(record), file, suite, mode)
     if as_json:
@@ -44,8 +44,8 @@ def reproduce(record: Path, file: Path | None, suite: str | None, mode: str, as_
 @click.option("--json", "as_json", is_flag=True, help="The same as --style csl-json.")
 def cite(record: Path, style: str, as_json: bool) -> None:
     """Cite a RECORD, with its version and digest, and the tutorial."""
-    from gd.parity.claim import read_record
-    from gd.reports.citation import cite as run
+    from gd.citing.citation import cite as run
+    from gd.citing.record import read_record
 
     found = read_record(record)
     click.echo(run(found, "csl-json" if as_json else style))

@@ -10,8 +10,8 @@ import click
 from gd.cli import shared
 
 if TYPE_CHECKING:
-    from gd.jobs.record import Recording
-    from gd.parity.suite import Suite
+    from gd.recording.record import Recording
+    from gd.suites.suite import Suite
 
 
 @click.command()
@@ -27,9 +27,9 @@ if TYPE_CHECKING:
 @shared.as_json
 def init(lesson: Path, out: Path, seconds: float, as_json: bool) -> None:
     """Make a recorded suite from an .R, .Rmd or .qmd LESSON. Needs R."""
-    from gd.jobs.init import init as run
-    from gd.jobs.record import STEPS
-    from gd.parity.suite import find_suite
+    from gd.recording.init import init as run
+    from gd.recording.record import STEPS
+    from gd.suites.suite import find_suite
 
     with ExitStack() as stack:
 
@@ -51,9 +51,9 @@ def record(suite: str | None, as_json: bool) -> None:
 
     SUITE is a folder or a bundled suite's name; by default, everything bundled.
     """
-    from gd.jobs.record import STEPS
-    from gd.jobs.record import record as run
-    from gd.parity.suite import chosen_suites
+    from gd.recording.record import STEPS
+    from gd.recording.record import record as run
+    from gd.suites.suite import chosen_suites
 
     done = []
     for found in chosen_suites(suite):
@@ -67,7 +67,7 @@ def record(suite: str | None, as_json: bool) -> None:
 def _show(done: list[tuple["Suite", "Recording"]], as_json: bool) -> None:
     from msgspec.structs import asdict
 
-    from gd.parity.mutation import strengths
+    from gd.recording.mutation import strengths
     from gd.reports import terminal
 
     summaries: list[dict[str, Any]] = []

@@ -9,8 +9,8 @@ import click
 from gd.cli import shared
 
 if TYPE_CHECKING:
-    from gd.parity.claim import Record
-    from gd.parity.results import Verification
+    from gd.checking.verdicts import Verification
+    from gd.citing.record import Record
 
 
 @click.command()
@@ -38,12 +38,12 @@ def verify(
 
     SUITE is a folder or a bundled suite's name; by default, everything bundled.
     """
+    from gd.checking.verify import verify as run
     from gd.files import write_text
-    from gd.jobs.verify import verify as run
-    from gd.parity.golden import read_golden
-    from gd.parity.suite import chosen_suites
     from gd.reports import junit as junit_xml
     from gd.reports import terminal
+    from gd.suites.golden import read_golden
+    from gd.suites.suite import chosen_suites
 
     if module and not suite:
         raise click.UsageError("--module needs a SUITE.")
@@ -57,7 +57,7 @@ def verify(
     if junit:
         write_text(junit, junit_xml.of_verification(result))
     if report:
-        from gd.jobs import claims
+        from gd.citing import claims
 
         own = [found.name for found in suites if found.bundled and not module and result.agrees]
         write_report(report, claims.of_verification(result, goldens), result, **_illustrations(own))
@@ -86,7 +86,7 @@ def write_report(folder: Path, record: "Record", result: "Verification", **conte
 def _illustrations(suites: list[str]) -> dict[str, Any]:
     if not suites:
         return {}
-    from gd.crosschecks.tutorial import findings
+    from gd.checking.crosschecks.tutorial import findings
     from gd.reports.figures import of_suites
 
     return {

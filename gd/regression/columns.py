@@ -11,10 +11,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gd.errors import InputError
-from gd.names import simplified
+from gd.r.collation import dictionary_key
+from gd.r.numerals import format_number
 from gd.regression import numerals
-from gd.regression.collation import dictionary_key
-from gd.regression.syntax import format_number, name_node, quote
+from gd.regression.syntax import name_node, quote
+from gd.text import simplified
 
 Floats = NDArray[np.float64]
 Kind = Literal["number", "logical", "text", "factor", "ordered"]

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from gd.errors import InputError
+from gd.r.collation import dictionary_key
 from gd.regression import numerals
-from gd.regression.collation import dictionary_key
 from gd.regression.columns import Columns, Floats, Vector, listing, logical, tidy
 from gd.regression.syntax import Node, quote
 

@@ -11,10 +11,11 @@ import numpy as np
 from scipy import sparse
 
 from gd.errors import InputError
+from gd.r.numerals import format_number
 from gd.regression.columns import Floats, listing
 from gd.regression.descent import Model
 from gd.regression.design import Design
-from gd.regression.syntax import format_number, quote
+from gd.regression.syntax import quote
 
 _ROWS_PER_ROUND = 1_000
 _ROUNDING = 1e-9

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from gd.errors import InputError
+from gd.r.numerals import format_number
 
 MAX_LENGTH = 20_000
 MAX_NESTING = 50
@@ -61,16 +62,6 @@ def name_node(name: str) -> Node:
 def quote(text: str, mark: str = '"') -> str:
     escapes = {"\\": "\\\\", mark: "\\" + mark, "\n": "\\n", "\t": "\\t"}
     return mark + "".join(escapes.get(letter, letter) for letter in text) + mark
-
-
-def format_number(value: float) -> str:
-    """As R prints it: 15 significant digits, in fixed notation unless scientific is shorter."""
-    mantissa, _, exponent = f"{value + 0.0:.14e}".partition("e")
-    if not exponent:
-        return mantissa.replace("inf", "Inf")
-    mantissa = mantissa.rstrip("0")
-    decimals = max(len(mantissa.partition(".")[2]) - int(exponent), 0)
-    return min(f"{value + 0.0:.{decimals}f}", f"{mantissa.rstrip('.')}e{exponent}", key=len)
 
 
 def parse(formula: str) -> Node:

@@ -10,8 +10,8 @@ import matplotlib as mpl
 from matplotlib.figure import Figure
 
 from gd import plots
-from gd.crosschecks.logistic import sample
-from gd.crosschecks.tutorial import points
+from gd.checking.crosschecks.logistic import sample
+from gd.checking.crosschecks.tutorial import points
 from gd.methods.steps import search_intercept
 
 STYLE: Any = {

@@ -8,8 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from gd.checking.verdicts import Assessment
 from gd.files import digest, write_text
-from gd.parity.results import Assessment
 from gd.reports.pages import page
 from gd.reports.wording import Wording, system_locale
 

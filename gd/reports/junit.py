@@ -5,7 +5,7 @@ from typing import Any
 
 from junitparser import Failure, JUnitXml, Skipped, TestCase, TestSuite
 
-from gd.parity.results import Verification
+from gd.checking.verdicts import Verification
 from gd.reports.wording import printable
 
 

@@ -7,11 +7,11 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from gd.citing.citation import cite
+from gd.citing.record import Record
 from gd.files import write_text
-from gd.parity.claim import Record
-from gd.parity.sealed import write_sealed
-from gd.reports.citation import cite
 from gd.reports.wording import printable, strength_line
+from gd.suites.sealed import write_sealed
 
 
 @cache

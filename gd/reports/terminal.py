@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from gd.parity.results import Reproduction, Strength, Verification
+from gd.checking.verdicts import Reproduction, Strength, Verification
 from gd.reports.wording import Wording, printable, strength_line
 
 STYLES = {"different": "bold red", "unfaithful": "bold red", "broken": "bold red"}

@@ -10,8 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from gd.parity.results import Assessment, Note, Strength, Verdict
-from gd.parity.suite import Suite
+from gd.checking.verdicts import Assessment, Note, Strength, Verdict
+from gd.suites.suite import Suite
 
 LANGUAGES = ("en", "pt")
 

@@ -33,7 +33,7 @@ import pkgutil, sys, gd
 from importlib import import_module
 sys.modules.update(dict.fromkeys(["resource", "pyseccomp", "py_landlock", "rpy2"]))
 for module in pkgutil.walk_packages(gd.__path__, "gd."):
-    if module.name not in ("gd.__main__", "gd.runners.confine"):  # imported only on Linux
+    if module.name not in ("gd.__main__", "gd.sandbox.confine"):  # imported only on Linux
         import_module(module.name)
 """
     subprocess.run([sys.executable, "-c", code], check=True)

@@ -8,7 +8,7 @@ import sys
 import numpy as np
 import pytest
 
-from gd.parity.values import Value
+from gd.values.value import Value
 
 RUN = """
 import pickle, re, sys, gd

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gd import InputError, search_intercept
-from gd.crosschecks.tutorial import findings, points
+from gd.checking.crosschecks.tutorial import findings, points
 from gd.methods.steps import gradients, seq, sum_of_squares
-from gd.parity.values import plain
+from gd.values.value import plain
 
 
 def test_position_64_wins_by_one_ulp():

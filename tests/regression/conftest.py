@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gd.runners.r_install import find_r
+from gd.live_r.install import find_r
 
 ROOT = Path(__file__).parents[2]
 SERVER = r"""

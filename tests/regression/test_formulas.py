@@ -7,8 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from gd.errors import InputError
+from gd.r.collation import dictionary_key
 from gd.regression import fit
-from gd.regression.collation import dictionary_key
 from gd.regression.design import build_design
 from gd.regression.syntax import parse
 

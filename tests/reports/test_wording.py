@@ -12,7 +12,7 @@ def test_both_languages_have_the_same_blanks():
 
 def test_every_note_and_trap_has_its_words(root):
     sources = "".join(file.read_text() for file in (root / "gd").rglob("*.py"))
-    traps = re.findall(r'^  "([a-z-]+)[^"]*" = ', (root / "gd/runners/R/traps.R").read_text(), re.M)
+    traps = re.findall(r'^  "([a-z-]+)[^"]*" = ', (root / "gd/live_r/R/traps.R").read_text(), re.M)
     codes = {*re.findall(r'Note\(\s*"([a-z-]+)"', sources), *traps}
     assert len(codes) > 25 and codes <= _catalogue().keys()
 

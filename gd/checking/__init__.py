@@ -1,0 +1,1 @@
+"""The one loop from a candidate and its cases to verdicts."""

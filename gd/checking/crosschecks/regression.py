@@ -1,0 +1,98 @@
+"""`fit` against statsmodels and R."""
+
+import math
+from collections.abc import Callable, Iterator
+from importlib import import_module
+from typing import Any
+
+import pandas as pd
+
+from gd.checking.verdicts import Check, bounded
+from gd.errors import InputError
+from gd.files import BUNDLED, read_text
+from gd.live_r.session import RSession
+from gd.regression import Fit, fit
+from gd.regression.peers import r_inputs, statsmodels_fit
+from gd.values.python import MOST_ITEMS, from_python
+from gd.values.value import plain
+
+LIVE = "R's lm or glm"
+RELATIVE = {"coefficients": 1e-8, "std_errors": 1e-6}
+SHIPPED = {  # with statsmodels
+    "gaussian": ("stackloss", "STACKLOSS ~ AIRFLOW * WATERTEMP + log(ACIDCONC)"),
+    "binomial": ("spector", "GRADE ~ GPA + TUCE + factor(PSI)"),
+    "poisson": ("cpunish", "EXECUTIONS ~ log(INCOME) + PERPOVERTY + SOUTH"),
+}
+
+
+def checks(get_r: Callable[[], RSession | None]) -> Iterator[Check]:
+    for family, (name, formula) in SHIPPED.items():
+        frame = import_module(f"statsmodels.datasets.{name}").load_pandas().data
+        yield from peer_checks(fit(formula, frame, family), frame, get_r())
+
+
+def peer_checks(result: Fit, frame: pd.DataFrame, r: RSession | None) -> list[Check]:
+    model = result.formula, frame, result.family
+    subject, ours = f"fit, {result.family}", result.as_dict()
+    in_r = _row(subject, LIVE, ours, r_fit(r, *model)) if r else Check(subject, LIVE, "not run")
+    in_r.live = True
+    try:
+        return [_row(subject, "statsmodels", ours, statsmodels_fit(*model)), in_r]
+    except InputError as error:
+        return [Check(subject, "statsmodels", "not run", detail=str(error)), in_r]
+
+
+def r_fit(r: RSession, formula: str, frame: pd.DataFrame, family: str) -> dict[str, Any]:
+    if len(frame) > MOST_ITEMS:
+        return {"error": f"at most {MOST_ITEMS:,} rows can go to R"}
+    text, columns = r_inputs(formula, frame)
+    r.load(read_text(BUNDLED / "r_reference/fit.R"), {}, "fit.R")
+    data = from_python(columns.reset_index(drop=True))
+    args = {"formula": plain(text), "data": data, "family": plain(family)}
+    (outcome,) = r.run("fit", [args], ["plain"], seconds=180)
+    if outcome.value is None:
+        return {"error": f"R stops: {outcome.message or 'it did not finish'}"}
+    return {
+        name: dict(zip(part.names or (), part.items, strict=True))
+        if name in RELATIVE
+        else part.items[0]
+        for name, part in outcome.value.fields().items()
+    }
+
+
+def _row(subject: str, against: str, ours: dict[str, Any], theirs: dict[str, Any]) -> Check:
+    if "error" in theirs:
+        return Check(subject, against, "not run", detail=theirs["error"])
+    shapes = [
+        (side["nobs"], [(name, value is None) for name, value in side["coefficients"].items()])
+        for side in (ours, theirs)
+    ]
+    if shapes[0] != shapes[1]:
+        lost = [name for name, aliased in shapes[1][1] if (name, aliased) not in shapes[0][1]]
+        detail = f"other rows, terms or aliased columns: {', '.join(lost) or theirs['nobs']}"
+        return Check(subject, against, "different", detail=detail)
+    row = bounded(subject, against, gaps(ours, theirs), "relative")
+    row.cases = len(ours["coefficients"])
+    return row
+
+
+def gaps(ours: dict[str, Any], theirs: dict[str, Any]) -> Iterator[tuple[float, float]]:
+    """Relative gaps and their bounds. A coefficient near zero is measured by its standard error,
+    and a standard error near zero, as in a perfect fit, by the coefficients."""
+    known = {name: value for name, value in ours["coefficients"].items() if value is not None}
+    largest = max(map(abs, known.values()), default=0.0)
+    for name, estimate in known.items():
+        error = ours["std_errors"][name] or 0.0
+        perfect = error < 1e-9 * (abs(estimate) or largest) or ours["deviance"] < 1e-20 * largest**2
+        size = max(abs(estimate), largest if perfect else error) or 1.0
+        yield abs(estimate - theirs["coefficients"][name]) / size, RELATIVE["coefficients"]
+        other = theirs["std_errors"][name]
+        if not perfect:
+            yield (
+                abs(error - (math.nan if other is None else other)) / error,
+                RELATIVE["std_errors"],
+            )
+    yield (
+        abs(ours["deviance"] - theirs["deviance"]) / max(ours["deviance"], 1.0),
+        RELATIVE["std_errors"],
+    )

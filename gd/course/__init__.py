@@ -1,0 +1,1 @@
+"""A class: its folders and zips, and grading them."""

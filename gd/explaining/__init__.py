@@ -1,0 +1,1 @@
+"""Evidence in, explanation out: one file for each way of explaining."""

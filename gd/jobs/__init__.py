@@ -1,1 +1,0 @@
-"""What each command does: parity's rules applied to runners' outcomes."""

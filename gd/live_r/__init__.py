@@ -1,0 +1,1 @@
+"""Runs R: the session, its R code, and installing it."""

@@ -1,1 +1,0 @@
-"""Values, comparison, suites, goldens and verdicts; knows no particular lesson."""

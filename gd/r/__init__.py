@@ -1,0 +1,1 @@
+"""R's behaviour where Python has none."""

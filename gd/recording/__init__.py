@@ -1,0 +1,1 @@
+"""From a lesson to a golden: targets, cases and R's answers."""

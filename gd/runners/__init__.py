@@ -1,1 +1,0 @@
-"""The only code that runs other people's code, always in a child process."""

@@ -1,0 +1,1 @@
+"""Runs other people's Python, always in a child process."""

@@ -1,0 +1,44 @@
+"""What the checker and a worker say to each other."""
+
+from gd.sandbox.signature import Signature
+from gd.values.codec import Data
+from gd.values.value import Value
+
+# How vectors arrive: lists with NaN for a missing number, arrays, Series, lists with None (and
+# tables as dicts of them), or lists with dates as ISO text.
+STYLES = ("lists", "arrays", "series", "plain", "text")
+
+
+class Load(Data):
+    """Either a translation's files or an installed module."""
+
+    functions: dict[str, str]  # by R name: the Python name, as "name" or "module:name"
+    files: dict[str, str] = {}  # file name: text
+    entries: list[str] = []  # the files to run; the others can be imported
+    module: str = ""
+    path: list[str] = []
+    cautious: bool = False  # run definitions only
+
+
+class Problem(Data):
+    """A failure at a file's top level."""
+
+    where: str
+    message: str
+    defines: list[str] = []  # functions that were lost with it
+
+
+class Loaded(Data):
+    signatures: dict[str, Signature] = {}
+    problems: list[Problem] = []
+    others: list[str] = []  # functions defined under other names
+    digest: str = ""  # of a module's source
+
+
+class Call(Data):
+    function: str
+    args: dict[str, Value]  # by Python name
+    seconds: float
+    style: str = "lists"
+    vectors: list[str] = []
+    watch: int = 0  # return this many values of each variable, in place of the result

@@ -1,0 +1,144 @@
+"""The process that runs a translation or a port. It never sees R's answers."""
+
+import json
+import runpy
+import sys
+import time
+import warnings
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from gd.processes import die_with_parent, serve
+from gd.sandbox.delegation import Decoys
+from gd.sandbox.inspection import Function, is_students, signature_of, source_digest
+from gd.sandbox.limits import OutOfTime, cpu_limit
+from gd.sandbox.loader import Script, explain, load_imports_gently
+from gd.sandbox.notebooks import written_files
+from gd.sandbox.protocol import Call, Load, Loaded, Problem
+from gd.sandbox.watch import watch
+from gd.text import simplified
+from gd.values.codec import from_plain, to_plain
+from gd.values.outcome import Outcome
+from gd.values.python import from_python, to_python
+
+
+class Worker:
+    def __init__(self) -> None:
+        self.functions: dict[str, Function] = {}
+        self.delegation: Decoys | None = None
+        warnings.simplefilter("ignore")
+
+    def answer(self, request: dict[str, Any]) -> str:
+        if "load" in request:
+            return json.dumps(to_plain(self.load(from_plain(request["load"], Load))))
+        return json.dumps(to_plain(self.call(from_plain(request["call"], Call))))
+
+    def load(self, request: Load) -> Loaded:
+        loaded = self._load_module(request) if request.module else self._load_files(request)
+        loaded.signatures = {name: signature_of(name, f) for name, f in self.functions.items()}
+        return loaded
+
+    def _load_module(self, request: Load) -> Loaded:
+        sys.path[:0] = request.path
+        try:
+            for name, place in request.functions.items():
+                module, _, attribute = place.rpartition(":")
+                if found := _find_in(module or request.module, attribute):
+                    self.functions[name] = found
+        except (Exception, SystemExit) as error:
+            return Loaded(problems=[Problem(request.module, explain(error), ["*"])])
+        return Loaded(digest=source_digest(list(self.functions.values())))
+
+    def _load_files(self, request: Load) -> Loaded:
+        written = {n: t for file in request.files.items() for n, t in written_files(*file)}
+        for name, text in (request.files | written).items():
+            Path(name).parent.mkdir(parents=True, exist_ok=True)
+            Path(name).write_text(text, "utf-8")
+        time.sleep = lambda _: None  # pauses are for people
+        alone = request.entries if len(request.entries) == 1 else []
+        own = (request.files.keys() - set(alone)) | written.keys()
+        self.delegation = Decoys(
+            request.functions, {Path(name).parts[0].removesuffix(".py") for name in own}
+        )
+        loaded = Loaded()
+        load_imports_gently(loaded.problems, request.cautious)
+        for entry in request.entries:
+            main = sys.modules["__main__"] = ModuleType("__main__")
+            sys.argv = [entry]
+            script = Script(main, loaded.problems, request.cautious).run(
+                entry, request.files[entry]
+            )
+            loaded.others += [name for name, f in script.functions.items() if is_students(f)]
+            for name in request.functions:
+                if found := _find(script.functions, name):
+                    self.functions[name] = found
+        return loaded
+
+    def call(self, request: Call) -> Outcome:
+        if self.delegation:
+            self.delegation.used = False
+        outcome = self._attempt(request, ints=True)
+        if outcome.kind == "error" and (second := self._attempt(request, ints=False)).value:
+            outcome = second  # it cannot take 1 for 1.0
+        if self.delegation and self.delegation.used:
+            return Outcome("error", message="it calls gd-parity or R", flags=("delegates",))
+        return outcome
+
+    def _attempt(self, request: Call, ints: bool) -> Outcome:
+        args = {
+            name: to_python(value, request.style, vector=name in request.vectors, ints=ints)
+            for name, value in request.args.items()
+        }
+        before = {name: from_python(arg) for name, arg in args.items() if not np.isscalar(arg)}
+        call = _bound(self.functions[request.function], args)
+        try:
+            with cpu_limit(request.seconds):
+                value = watch(call, request.watch) if request.watch else from_python(call())
+                changed = [name for name in before if from_python(args[name]) != before[name]]
+        except OutOfTime:
+            return Outcome("timeout")
+        except BaseException as error:
+            fatal = ("crashed",) if isinstance(error, MemoryError | SystemExit) else ()
+            return Outcome("error", message=explain(error, with_line=True), flags=fatal)
+        finally:
+            if pyplot := sys.modules.get("matplotlib.pyplot"):
+                pyplot.close("all")
+        return Outcome(value=value, flags=tuple(f"changed:{name}" for name in changed))
+
+
+def _bound(function: Function, args: dict[str, Any]) -> Callable[[], Any]:
+    code = getattr(function, "__code__", None)
+    unnamed = [n for n in code.co_varnames[: code.co_posonlyargcount] if n in args] if code else []
+    return partial(
+        function, *map(args.get, unnamed), **{n: args[n] for n in args if n not in unnamed}
+    )
+
+
+def _find(functions: dict[str, Any], name: str) -> Function | None:
+    """R's `taxa.media` may be `taxa_media` or `taxaMedia`."""
+    alike = (f for other, f in functions.items() if simplified(other) == simplified(name))
+    return functions.get(name) or next(alike, None)
+
+
+def _find_in(module: str, name: str) -> Function | None:
+    if module.endswith(".py"):
+        if module not in _scripts:
+            _scripts[module] = runpy.run_path(module)
+        return _find(_scripts[module], name)
+    imported = import_module(module)
+    return getattr(imported, name, None) or _find(vars(imported), name)
+
+
+_scripts: dict[str, dict[str, Any]] = {}
+
+
+def main() -> None:
+    """As a process of its own, where there is no fork server."""
+    die_with_parent()
+    serve(Worker().answer)

@@ -1,0 +1,1 @@
+"""What a suite stores: suite.toml, goldens, seals and migrations."""

@@ -1,0 +1,1 @@
+"""An R value: its JSON, its Python forms, and comparing two."""

@@ -1,0 +1,100 @@
+from dataclasses import make_dataclass
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from gd.values.align import Reading
+from gd.values.compare import compare, ulps
+from gd.values.outcome import Outcome
+from gd.values.python import from_python
+from gd.values.value import Value, plain
+
+LINE = plain({"intercept": 1.0, "slope": 2.0})
+COUNTS = Value("integer", [1, 2], names=["acordo", "Tutela"], flavour="table")
+TABLE = Value(
+    "frame", [Value("double", [2020.0, 2021.0]), Value("integer", [3, 4])], names=["ano", "n"]
+)
+MATRIX = Value("integer", [1, 2, 3, 4], dim=(2, 2), dimnames=(["a", "b"], ["x", "y"]))
+READING = Reading(frozenset({"intercept", "slope", "media", "n"}), {"slope": ["inclinacao"]})
+
+
+def against(expected, obtained, tolerance=1e-12):
+    return compare(
+        Outcome(value=expected), Outcome(value=from_python(obtained)), tolerance, READING
+    )
+
+
+@pytest.mark.parametrize(
+    ("expected", "obtained"),
+    [
+        (LINE, (1, 2)),
+        (LINE, (1, 2, "history")),
+        (LINE, np.array([[1.0], [2.0]])),
+        (LINE, {"Inclinação": 2, "intercept": 1, "passes": 9}),
+        (LINE, pd.Series({"slope": 2, "intercept": 1})),
+        (LINE, pd.DataFrame({"slope": [2], "intercept": [1]})),
+        (LINE, SimpleNamespace(slope=2, intercept=1)),
+        (LINE, make_dataclass("Fit", ["slope", "intercept"], slots=True)(2, 1)),
+        (COUNTS, {"acordo": 1, "Tutela": 2}),
+        (COUNTS, pd.DataFrame({"assunto": ["acordo", "Tutela"], "total": [1, 2]})),
+        (TABLE, pd.DataFrame({"n": [3, 4]}, pd.Index([2020, 2021], name="ano"))),
+        (TABLE, pd.DataFrame({"n": [3, 4], "ano": [2020, 2021]}, [7, 2])),
+        (TABLE, pd.Series({2020: 3, 2021: 4})),
+        (TABLE, [{"ano": 2020, "n": 3}, {"ano": 2021, "n": 4}]),
+        (TABLE, {"ano": [2020, 2021], "n": [3, 4]}),
+        (MATRIX, [[1, 3], [2, 4]]),
+        (MATRIX, pd.DataFrame([[1, 3], [2, 4]], ["a", "b"], ["x", "y"])),
+        (Value("double", [None, 1.0]), [np.nan, 1]),
+        (Value("integer", []), None),
+        (Value("date", ["2024-02-29"]), pd.Timestamp("2024-02-29")),
+    ],
+)
+def test_containers_are_read_as_a_fair_instructor_would(expected, obtained):
+    assert against(expected, obtained).differences == []
+
+
+@pytest.mark.parametrize(
+    ("expected", "obtained", "kind", "place"),
+    [
+        (LINE, {"slope": 1, "intercept": 2.5}, "value", 'result["intercept"]'),
+        (LINE, {"slope": 2}, "labels", "result"),
+        (LINE, 1.0, "shape", "result"),
+        (COUNTS, {"Tutela": 2, "acordo": 1}, "order", "result"),
+        (COUNTS, {"acordo": 1}, "labels", "result"),
+        (MATRIX, [[1, 2], [3, 4]], "value", 'result["a"]["y"]'),
+        (
+            plain({"media": Value("double", [1.0, 2.0, None])}),
+            {"media": [9, 2, 3]},
+            "missing",
+            'result["media"][2]',
+        ),
+        (Value("double", [1.0, 2.0]), [1, 2, 3], "length", "result"),
+        (plain(1.0), "1.0", "value", "result"),
+        (plain(1.0), np.inf, "value", "result"),
+    ],
+)
+def test_the_most_important_difference_comes_first_with_its_place(expected, obtained, kind, place):
+    assert against(expected, obtained).differences[0][:2] == (kind, place)
+
+
+def test_the_three_grades():
+    above = np.nextafter(1, 2)
+    assert against(plain(1.0), 1.0).grade == "identical"
+    assert (against(plain(1.0), above).grade, against(plain(1.0), above).ulps) == (
+        "within rounding",
+        1,
+    )
+    assert against(plain(1.0), above, None).grade == "different"
+    assert against(plain(0.0), -0.0, None).grade == "different"
+    assert against(plain(5), 6, tolerance=100).grade == "different"
+    assert ulps(-5e-324, 5e-324) == 2
+
+
+def test_a_path_that_differs_names_its_first_pass():
+    def walk(*steps):
+        return Outcome(value=plain(1.0), path=plain({"a": Value("double", steps)}))
+
+    assert compare(walk(0, 1, 2), walk(0, 7, 8), None, READING).differences[0].place == "pass 2, a"
+    assert compare(walk(0, 1, 2), walk(0, 1), None, READING).differences[0].place == "pass 3, a"
