@@ -1,1 +1,1 @@
-"""The tutorial's algorithms and R's arithmetic."""
+"""The tutorial's algorithms."""

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gd.methods.inputs import Numbers
+from gd.r.vectors import Numbers
 
 USE_FIT = 'gd.fit("y ~ x", frame) finds the estimate with no learning rate to tune.'
 

@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from gd.errors import ConvergenceWarning, DescentError
 from gd.methods import causes, rsum
-from gd.methods.inputs import Numbers, paired, scalar
+from gd.methods.inputs import paired
+from gd.r.vectors import Numbers, scalar
 
 if TYPE_CHECKING:
     from pandas import DataFrame

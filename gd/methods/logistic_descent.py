@@ -13,7 +13,7 @@ from numba import njit
 from numpy.typing import ArrayLike
 
 from gd.errors import ConvergenceWarning, DescentError, InputError
-from gd.methods.inputs import Numbers, numbers, scalar
+from gd.r.vectors import Numbers, numbers, scalar
 
 BLOCK = 512  # rows at a time: they stay in cache, and 2**BLOCK fits in a double
 MOST_ITERATIONS = 10**8

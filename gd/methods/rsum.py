@@ -1,12 +1,9 @@
-"""R's `sum` on x86-64: left to right, from +0, in a register with a 64-bit significand.
+"""The register of `gd.r.sum`, for compiled loops that add their terms as they make them.
 
-Compiled code calls `start`, `add` and `finish`. They use the x87 unit where there is one, and
-`soft_float` elsewhere or when GD_PARITY_SUM=emulated; both give the same bits.
+They call `start`, `add` and `finish`, which use the x87 unit or its emulation, with the same bits.
 """
 
 import hashlib
-import os
-import platform
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -16,13 +13,8 @@ from llvmlite import ir
 from numba import njit, types
 from numba.extending import intrinsic, models, register_jitable, register_model
 
-from gd.methods import soft_float
-
-EMULATED = (
-    platform.machine().lower() not in ("x86_64", "amd64")
-    or sys.platform == "win32"  # Windows sets the x87 unit to 53 bits
-    or os.environ.get("GD_PARITY_SUM") == "emulated"
-)
+from gd.r import soft_float
+from gd.r.summation import EMULATED
 
 
 class _X87(ir.Type):  # type: ignore[misc]
@@ -70,29 +62,12 @@ def _finish_x87(_: Any, total: Any) -> Any:
     return types.float64(total), emit
 
 
-Emulated = tuple[soft_float.Extended, float]  # the finite terms, and the sum of all others
+for _function in soft_float.FUNCTIONS:
+    register_jitable(_function)
 
-
-@register_jitable
-def _start_emulated() -> Emulated:
-    return soft_float.from_double(0.0), 0.0
-
-
-@register_jitable
-def _add_emulated(total: Emulated, term: float) -> Emulated:
-    if abs(term) <= soft_float.LARGEST:
-        return soft_float.add(total[0], soft_float.from_double(term)), total[1]
-    return total[0], total[1] + term
-
-
-@register_jitable
-def _finish_emulated(total: Emulated) -> float:
-    return soft_float.to_double(total[0]) if total[1] == 0 else total[1]
-
-
-start: Any = _start_emulated if EMULATED else _start_x87
-add: Any = _add_emulated if EMULATED else _add_x87
-finish: Any = _finish_emulated if EMULATED else _finish_x87
+start: Any = soft_float.start if EMULATED else _start_x87
+add: Any = soft_float.accumulate if EMULATED else _add_x87
+finish: Any = soft_float.finish if EMULATED else _finish_x87
 
 
 def compiled(function: Callable[..., Any]) -> Callable[..., Any]:

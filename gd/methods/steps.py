@@ -7,7 +7,9 @@ from numpy.typing import ArrayLike
 
 from gd.errors import InputError
 from gd.methods import descent, rsum
-from gd.methods.inputs import Numbers, numbers, paired, scalar
+from gd.methods.inputs import paired
+from gd.r.sequences import seq as seq
+from gd.r.vectors import Numbers, numbers, scalar
 
 
 class Search(NamedTuple):
@@ -35,15 +37,6 @@ def gradients(x: ArrayLike, y: ArrayLike, slope: float = 0.5, intercept: float =
     """The derivatives of the sum of squares by the intercept and by the slope."""
     at = scalar("intercept", intercept), scalar("slope", slope)
     return descent.Line(*descent.gradients(*paired(x, y), *at, True))
-
-
-def seq(start: float, to: float, by: float) -> Numbers:
-    """R's `seq(start, to, by)`, whose last bits differ from `arange`'s and `linspace`'s."""
-    if by == 0 or not 0 <= (to - start) / by < 1e9:
-        raise InputError(f"Steps of {by:g} do not lead from {start:g} to {to:g}.")
-    grid = start + np.arange(int((to - start) / by + 1e-10) + 1) * float(by)
-    capped: Numbers = np.minimum(grid, to) if by > 0 else np.maximum(grid, to)
-    return capped
 
 
 def search_sums(x: ArrayLike, y: ArrayLike, slope: float, intercepts: ArrayLike) -> Any:

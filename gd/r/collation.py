@@ -3,13 +3,20 @@
 import unicodedata
 from functools import cache
 
+from gd.errors import InputError
+from gd.r.numerals import is_missing
+
 # In the order of the Unicode Collation Algorithm. Signs come before digits, digits before letters.
 _SIGNS = "\t\n\r _-\u2010\u2013\u2014,;:!¡?¿.·'\u2018\u2019\"“”«»()[]{}§¶@*/\\&#%•`^°©®+±<=>|~¢$£¥€"
 _ACCENTS = "\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303\u0307\u0327\u0328\u0304"
 
 
-def dictionary_key(text: str) -> tuple[str, ...]:
-    """Letters decide; then accents; then case, lower first: acordo < Óbito < Tutela."""
+def dictionary_key(text: str | None) -> tuple[str, ...]:
+    """Letters decide; then accents; then case, lower first: acordo < Óbito < Tutela < NA."""
+    if not isinstance(text, str):
+        if is_missing(text):
+            return ("3",)  # after every letter's weight
+        raise InputError(f"dictionary_key orders one text, not {type(text).__name__}.")
     return *map("".join, zip(*map(_weights, text), strict=True)), text
 
 

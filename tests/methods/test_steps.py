@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 
 from gd import InputError, search_intercept
 from gd.checking.crosschecks.tutorial import findings, points
-from gd.methods.steps import gradients, seq, sum_of_squares
-from gd.values.value import plain
+from gd.methods.steps import gradients, sum_of_squares
 
 
 def test_position_64_wins_by_one_ulp():
@@ -28,15 +27,6 @@ def test_gradients_are_the_derivatives(slope, intercept):
 
     central = (loss(1, 0) - loss(-1, 0)) / 2, (loss(0, 1) - loss(0, -1)) / 2
     assert gradients(*points(), slope, intercept) == pytest.approx(central, abs=1e-9)
-
-
-@pytest.mark.parametrize("args", [(1, 10, 0.1), (0, 1, 0.3), (5, -1, -0.7), (0.1, 0.7, 0.2)])
-def test_seq_has_rs_bits(r, args):
-    r.load("f <- function(a, b, by) seq(a, b, by = by)", {}, "a test")
-    (outcome,) = r.run(
-        "f", [dict(zip(("a", "b", "by"), (plain(float(a)) for a in args), strict=True))]
-    )
-    assert seq(*args).tolist() == outcome.value.numbers()
 
 
 def test_the_findings_are_those_that_the_docs_tell():

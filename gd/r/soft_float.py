@@ -1,27 +1,26 @@
 """x87 extended-precision addition in integers, for processors that lack it.
 
 A number is (negative, significand, exponent), worth ±significand * 2**exponent, with the
-significand zero or its 64th bit set. Only finite numbers come here.
+significand zero or its 64th bit set. Only finite numbers come here. A Total keeps the others
+apart. It is all plain Python that numba can compile.
 """
 
 import math
 import sys
 
 import numpy as np
-from numba.extending import register_jitable
 
 Extended = tuple[bool, np.uint64, int]
+Total = tuple[Extended, float]  # of the finite terms, and of all others
 ZERO, ONE, TOP = np.uint64(0), np.uint64(1), np.uint64(1 << 63)
 LARGEST = sys.float_info.max
 
 
-@register_jitable
 def from_double(value: float) -> Extended:
     fraction, exponent = math.frexp(abs(value))
     return value < 0, np.uint64(fraction * 2.0**64), exponent - 64
 
 
-@register_jitable
 def add(a: Extended, b: Extended) -> Extended:
     if b[1] == ZERO:
         return a
@@ -58,10 +57,26 @@ def add(a: Extended, b: Extended) -> Extended:
     return negative, high, exponent
 
 
-@register_jitable
 def to_double(number: Extended) -> float:
     """Round once. As in R, anything beyond the largest double is infinite before rounding."""
     negative, significand, exponent = number
     beyond = (exponent, significand) > (960, np.uint64(0xFFFFFFFFFFFFF800))
     size = math.inf if beyond else math.ldexp(float(significand), exponent)
     return -size if negative else size
+
+
+def start() -> Total:
+    return from_double(0.0), 0.0
+
+
+def accumulate(total: Total, term: float) -> Total:
+    if abs(term) <= LARGEST:
+        return add(total[0], from_double(term)), total[1]
+    return total[0], total[1] + term
+
+
+def finish(total: Total) -> float:
+    return to_double(total[0]) if total[1] == 0 else total[1]
+
+
+FUNCTIONS = from_double, add, to_double, start, accumulate, finish

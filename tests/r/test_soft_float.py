@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gd.methods import soft_float
+from gd.r import soft_float
 
 # Few bits, far apart: these land on the ties and the sticky bit.
 sparse = st.builds(
