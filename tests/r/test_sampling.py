@@ -6,11 +6,6 @@ from gd import InputError, r
 from gd.r.generator import stream
 
 
-@pytest.fixture(autouse=True)
-def new_session():
-    stream.reset()
-
-
 @pytest.mark.parametrize(
     "items",
     [
