@@ -2,6 +2,7 @@
 
 import subprocess
 import tempfile
+import time
 import tracemalloc
 import warnings
 from pathlib import Path
@@ -13,7 +14,14 @@ import numpy as np
 import gd
 from gd.live_r.install import find_r
 
-SIZES = (10, 100, 1_000, 10_000, 100_000, 1_000_000)
+SIZES = (10, 1_000, 10_000, 100_000, 1_000_000)
+# Each a learning rate times the rows, a threshold, and whether the rows are sorted by y.
+DESCENTS = {
+    "capped": (0.001, 0, False),
+    "converging": (0.02, 0.0009, False),
+    "in 30 passes": (0.25, 0.0009, False),
+    "sorted": (0.02, 0.0009, True),
+}
 # A peer that would take minutes is timed on fewer passes, and scaled to 1000.
 R_PEERS = """
 data <- matrix(readBin(commandArgs(TRUE)[1], "double", 2e6), ncol = 2)
@@ -44,19 +52,19 @@ cat(time(with_purrr, 2e5), time(vectorised, 3e7))
 
 def seconds(function, *args):
     function(*args)
-    timer = Timer(lambda: function(*args))
+    timer = Timer(lambda: function(*args), timer=time.process_time)
     once = timer.timeit(1)
     return min(once, *timer.repeat(min(20, 1 + int(0.5 / once)), 1))
 
 
-def numpy_gd(x, y, passes, intercept=0.0, slope=0.5):
+def numpy_gd(x, y, passes, ta, intercept=0.0, slope=0.5):
     for _ in range(passes):
         residual = y - (intercept + slope * x)
         by_intercept, by_slope = np.sum(-2 * residual), np.sum(-2 * x * residual)
         if abs(by_intercept) <= 0:
             break
-        intercept -= by_intercept * 0.001 / len(x)
-        slope -= by_slope * 0.001 / len(x)
+        intercept -= by_intercept * ta
+        slope -= by_slope * ta
 
 
 def numpy_logistic(x, y, passes):
@@ -76,9 +84,21 @@ def r_seconds(x, y):
     return map(float, output.split())
 
 
+def against_numpy(x, y, rate, m_final, is_sorted):
+    if is_sorted:
+        x, y = x[y.argsort()], np.sort(y)
+    ta = rate / len(x)
+    passes = len(gd.trace_gd(x, y, ta=ta, m_final=m_final))
+    timed = min(passes, 30_000_000 // len(x))
+    theirs = seconds(numpy_gd, x, y, timed, ta) * passes / timed
+    return theirs / seconds(gd.gd, x, y, 0.5, 0, ta, m_final)
+
+
 def main():
     warnings.simplefilter("ignore", gd.ConvergenceWarning)
-    print("     rows  ns/row extra KB    purrr   base R    NumPy logistic")
+    print("Against R with purrr and vectorised, at the cap; then against NumPy.")
+    columns = "purrr", "base R", *DESCENTS, "logistic"
+    print("     rows  ns/row extra KB", *(f"{name:>12}" for name in columns))
     ratios = []
     for size in SIZES:
         random = np.random.default_rng(size)
@@ -90,16 +110,16 @@ def main():
         extra = tracemalloc.get_traced_memory()[1] / 1024
         tracemalloc.stop()
         passes, won = min(1000, 30_000_000 // size), (y + features[:, 0] > 3) * 1.0
-        peers = *r_seconds(x, y), seconds(numpy_gd, x, y, passes) * 1000 / passes
-        logistic = seconds(numpy_logistic, features, won, passes) / seconds(
-            gd.logistic, features, won, 0.1, 0, passes
-        )
-        ratios.append([*(peer / ours for peer in peers), logistic])
-        print(
-            f"{size:9,} {ours / size * 1e6:7.1f} {extra:8.0f}", *(f"{r:7.1f}x" for r in ratios[-1])
-        )
+        row = [peer / ours for peer in r_seconds(x, y)]
+        row += [against_numpy(x, y, *descent) for descent in DESCENTS.values()]
+        theirs = seconds(numpy_logistic, features, won, passes)
+        row.append(theirs / seconds(gd.logistic, features, won, 0.1, 0, passes))
+        ratios.append(row)
+        print(f"{size:9,} {ours / size * 1e6:7.1f} {extra:8.0f}", *(f"{r:11.1f}x" for r in row))
     for label, summary in (("geometric mean", geometric_mean), ("worst", min)):
-        print(f"{label:>26}", *(f"{summary(column):7.1f}x" for column in zip(*ratios, strict=True)))
+        print(
+            f"{label:>26}", *(f"{summary(column):11.1f}x" for column in zip(*ratios, strict=True))
+        )
 
 
 if __name__ == "__main__":

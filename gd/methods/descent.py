@@ -4,10 +4,11 @@ import warnings
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import ArrayLike
 
 from gd.errors import ConvergenceWarning, DescentError
-from gd.methods import causes, rsum
+from gd.methods import causes, certified, rsum
 from gd.methods.inputs import paired
 from gd.r.vectors import Numbers, scalar
 
@@ -19,16 +20,25 @@ TOLERANCE, CAP, NAN = range(3)  # why the loop ended
 Pair = tuple[float, float]
 
 
+@register_jitable
+def _terms(x: Numbers, y: Numbers, i: int, intercept: float, slope: float) -> Pair:
+    residual = y[i] - (intercept + slope * x[i])
+    return -2.0 * residual, -2.0 * x[i] * residual
+
+
 @rsum.compiled
 def gradients(x: Numbers, y: Numbers, intercept: float, slope: float, both: bool) -> Pair:
     """The derivatives of the sum of squares by the intercept and, if `both`, by the slope."""
     m_intercept = m_slope = rsum.start()
     for i in range(len(x)):
-        residual = y[i] - (intercept + slope * x[i])
-        m_intercept = rsum.add(m_intercept, -2.0 * residual)
+        by_intercept, by_slope = _terms(x, y, i, intercept, slope)
+        m_intercept = rsum.add(m_intercept, by_intercept)
         if both:
-            m_slope = rsum.add(m_slope, -2.0 * x[i] * residual)
+            m_slope = rsum.add(m_slope, by_slope)
     return rsum.finish(m_intercept), rsum.finish(m_slope)
+
+
+_quick_gradients = certified.shortcut(_terms, gradients)
 
 
 @rsum.compiled
@@ -40,10 +50,16 @@ def _descend(
     ta: float,
     m_final: float,
     both: bool,
+    scratch: certified.Scratch | None,
     path: Numbers,
 ) -> tuple[float, float, int, int]:
     for i in range(PASSES):
-        m_intercept, m_slope = gradients(x, y, intercept, slope, both)
+        if scratch is not None and i < PASSES - 1:  # a warning quotes the last pass's gradients
+            m_intercept, m_slope = _quick_gradients(
+                x, y, intercept, slope, both, ta, m_final, scratch
+            )
+        else:
+            m_intercept, m_slope = gradients(x, y, intercept, slope, both)
         path[i, 0], path[i, 1], path[i, 2], path[i, 3] = intercept, slope, m_intercept, m_slope
         if np.isnan(m_intercept) or np.isnan(m_final):  # R's `if` refuses NA
             return intercept, slope, i + 1, NAN
@@ -101,7 +117,7 @@ def trace_fi(
     m_final: float = 0.0009,
 ) -> "DataFrame":
     """Every pass of `fi`; see `trace_gd`."""
-    run = _run(x, y, slope_i, intercept, ta, m_final, both=False, warn=False)
+    run = _run(x, y, slope_i, intercept, ta, m_final, both=False, tracing=True)
     return _table(*run).drop(columns=["slope", "m_slope"])
 
 
@@ -118,21 +134,26 @@ def trace_gd(
     `.attrs["stop"]` is "tolerance" or "cap", and `.attrs["result"]` is the Line returned. After
     the cap, that is one update past the last row.
     """
-    return _table(*_run(x, y, slope, intercept, ta, m_final, both=True, warn=False))
+    return _table(*_run(x, y, slope, intercept, ta, m_final, both=True, tracing=True))
 
 
 def _run(
-    x: ArrayLike, y: ArrayLike, *settings: float, both: bool, warn: bool = True
+    x: ArrayLike, y: ArrayLike, *settings: float, both: bool, tracing: bool = False
 ) -> tuple[Line, Numbers, int]:
     xs, ys = paired(x, y)
     names = "slope" if both else "slope_i", "intercept", "ta", "m_final"
     slope, intercept, ta, m_final = numbers = list(map(scalar, names, settings))
     path = np.empty((PASSES, 4))
-    intercept, slope, passes, stop = _descend(xs, ys, slope, intercept, ta, m_final, both, path)
+    scratch = None if tracing else certified.scratch_for(len(xs))
+    intercept, slope, passes, stop = _descend(
+        xs, ys, slope, intercept, ta, m_final, both, scratch, path
+    )
     if stop == NAN:
         cause = causes.of_nan(xs, ys, dict(zip(names, numbers, strict=True)), both)
         raise DescentError(f"The descent stops at pass {passes}, as R's does: {cause}")
-    if warn and (doubt := causes.of_doubt(xs, path[passes - 1], m_final, capped=stop == CAP)):
+    if not tracing and (
+        doubt := causes.of_doubt(xs, path[passes - 1], m_final, capped=stop == CAP)
+    ):
         warnings.warn(doubt, ConvergenceWarning, stacklevel=3)
     return Line(intercept, slope), path[:passes], stop
 

@@ -75,6 +75,7 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
 
     numba watches only the function's own file, so the cache's name also tells which sum is in it.
     """
-    sources = b"".join(Path(file).read_bytes() for file in (__file__, soft_float.__file__))
+    files = __file__, Path(__file__).with_name("certified.py"), soft_float.__file__
+    sources = b"".join(Path(file).read_bytes() for file in files)
     function.__qualname__ += f"_{EMULATED:d}{hashlib.sha256(sources).hexdigest()[:8]}"
     return njit(cache=True, nogil=True)(function)

@@ -11,14 +11,17 @@ import pytest
 from gd.values.value import Value
 
 RUN = """
-import pickle, re, sys, gd
+import pickle, re, sys, warnings, numpy, gd
+warnings.simplefilter("ignore")
 from gd.methods import rsum
 def answer(name, args):
     try:
         trace = getattr(gd, "trace_" + name)(**args)
     except gd.DescentError as error:
         return int(re.search(r"pass (\\d+)", str(error))[1]), None
-    return len(trace), [v.hex() for v in trace.attrs["result"][: 1 + (name == "gd")]]
+    bits = [v.hex() for v in trace.attrs["result"][: 1 + (name == "gd")]]
+    assert bits == [v.hex() for v in numpy.ravel(getattr(gd, name)(**args))]  # by the shortcut
+    return len(trace), bits
 answers = [answer(*call) for call in pickle.load(sys.stdin.buffer)]
 pickle.dump((rsum.EMULATED, answers), sys.stdout.buffer)
 """
