@@ -26,17 +26,18 @@ def round(x: Any, digits: int = 0) -> Any:
         return rounded
     values = numbers("x", math.nan if x is None else x)
     with np.errstate(all="ignore"):
-        rounded = _nearest(values, math.floor(max(-400, min(places, 400)) + 0.5))
+        rounded = _nearest(values, places)
     if hasattr(x, "iloc"):
         return type(x)(rounded, x.index, name=x.name)
     return rounded if rounded.ndim else rounded.item()
 
 
-def _nearest(x: Numbers, digits: int) -> Any:
-    if x.dtype == np.int64 and digits >= 0:
+def _nearest(x: Numbers, places: float) -> Any:
+    if x.dtype == np.int64 and places >= 0:
         return x.copy()
-    if digits == 0:
+    if places == 0:
         return np.rint(x)
+    digits = math.floor(max(-400, min(places, 400)) + 0.5)
     if digits < -LARGEST_POWER:
         return np.where(np.isfinite(x) & (x != 0), 0.0, x)
     size = np.abs(x)
