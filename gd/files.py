@@ -16,19 +16,26 @@ MOST_BYTES = 64 * 2**20
 
 
 def decode(content: bytes, name: object) -> str:
-    """Text as editors save it in Brazil, with its line ends as LF."""
+    """Turn a file's bytes into text, with its line ends as LF."""
     from charset_normalizer import from_bytes
 
-    # A one-character sample turns guessing off, which reads Portuguese as cp1250 and some UTF-8 as
-    # cp1252: the first of these that decodes is taken.
-    known = ["utf_8", "utf_16", "cp1252"]
-    text = from_bytes(content, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=known).best()
+    # These settings turn guessing off, which reads Portuguese as cp1250, and UTF-8 that mentions
+    # cp1252 as cp1252: the first of the three encodings that decodes is taken.
+    text = from_bytes(
+        content,
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        preemptive_behaviour=False,
+    ).best()
     if text is None:
         raise InputError(f"{name} is not UTF-8 or Windows-1252 text; save it as UTF-8.")
     return str(text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path) -> str:
+    """Read a user's text file."""
     if not path.is_file():
         raise InputError(f"There is no file {path}; check the path.")
     if path.stat().st_size > MOST_BYTES:
@@ -37,7 +44,7 @@ def read_text(path: Path) -> str:
 
 
 def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
-    """Atomically: a reader, or a crash, finds the old file or the new one."""
+    """Write a file atomically: a reader, or a crash, finds the old file or the new one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.getpid()}-{digest(path.name)[:8]}.tmp")
     try:
@@ -45,6 +52,17 @@ def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def refuse_to_overwrite(path: Path, mark: str) -> None:
+    """Raise unless the path is free, empty, or a file of ours, which has `mark` near its start."""
+    if path.is_file():
+        with path.open("rb") as file:
+            start = file.read(4096)
+        if start and mark.encode() not in start:
+            raise InputError(
+                f"{path} was not written by gd-parity; move it, or name another place."
+            )
 
 
 def digest(data: Any) -> str:

@@ -10,38 +10,50 @@ from pathlib import Path
 
 import pytest
 
-from gd.checking.port import Port, binding_cases
+from gd.checking.verdicts import GOLDEN, Judgement
+from gd.checking.verify import NO_MODULE, verify_port
+from gd.errors import InputError
+from gd.reports.terminal import feedback_lines
+from gd.reports.wording import Wording
 from gd.sandbox.pool import Pool
 from gd.suites.golden import read_golden
 from gd.suites.suite import find_suite
-from gd.suites.trial import Trial
-from gd.values.pasting import python_call
 
 
 def parity_tests(suite: str | Path, module: str | None = None) -> Callable[[str, str], None]:
-    """`module` is a module's name or a .py file; by default, the one that suite.toml names."""
+    """Make the tests. `module` is a module's name or a .py file; by default, suite.toml's."""
     found = find_suite(suite).with_module(module)
-    golden = read_golden(found)
-    exact = {name: found.spec.functions[name].exact for name in golden.functions}
-    cases = {name: binding_cases(f, exact=exact[name]) for name, f in golden.functions.items()}
+    golden, words = read_golden(found), Wording(found)
+    if not found.spec.module:
+        raise InputError(f"Nothing to test: {NO_MODULE}.")
+    cases = [
+        (name, case.name)
+        for name, target in golden.functions.items()
+        for case in target.binding(port=True, exact=found.spec.functions[name].exact)
+    ]
 
     @cache
-    def trials() -> dict[str, dict[str, Trial]]:
-        with Pool(strangers=False) as pool, Port(pool, found, golden) as port:
-            ran = {n: port.run(n, cases[n], exact=exact[n]) for n in cases if port.defines(n)}
-        return {name: {trial.case.name: trial for trial in some} for name, some in ran.items()}
+    def judgement() -> Judgement:
+        with Pool(strangers=False) as pool:
+            return verify_port(pool, found, golden)
 
-    @pytest.mark.parametrize(("function", "case"), [(n, c.name) for n in cases for c in cases[n]])
+    aside = [(name, "set aside") for name in found.spec.set_aside | golden.set_aside]
+
+    @pytest.mark.parametrize(("function", "case"), cases + aside)
     def test(function: str, case: str) -> None:
-        if function not in trials():
-            pytest.fail(f"{found.spec.module} does not define {function}", pytrace=False)
-        if (trial := trials()[function].get(case)) is None:
-            pytest.fail("not run: an earlier case never finished", pytrace=False)
-        if trial.excused:
-            pytest.skip(f"R has no real answer here, and Python raises {trial.obtained.message}")
-        if trial.failed:
-            vectors = [p.name for p in golden.functions[function].parameters if p.vector]
-            call = python_call(function, trial.case.args, "lists", vectors)
-            pytest.fail(f"{call}\n{trial.complaint}", pytrace=False)
+        verdict = next(
+            v for v in judgement().verdicts if (v.target, v.against) == (function, GOLDEN)
+        )
+        trials = judgement().runs[0].trials.get(function, [])
+        trial = next((trial for trial in trials if trial.case.name == case), None)
+        if verdict.optional:
+            pytest.skip(verdict.detail)
+        if trial and trial.excused:
+            pytest.skip(f"beyond the lesson's inputs, Python raises {trial.obtained.message}")
+        if not trial or trial.failed or verdict.word == "not checked":
+            complaint = trial.complaint if trial and trial.failed else verdict.detail
+            pytest.fail(
+                "\n".join([complaint, *feedback_lines(words.verdict(verdict), words)]), False
+            )
 
     return test

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from gd.checking.judge import assess
+from gd.course.grading import check
 from gd.course.submissions import single
 from gd.live_r.install import why_no_r
 from gd.live_r.session import RSession
@@ -102,8 +102,8 @@ def judge(pool, tutorial, tmp_path):
     def run(source, name="answer.py", suite=tutorial):
         file = tmp_path / name
         file.write_bytes(source if isinstance(source, bytes) else source.encode())
-        found = assess(pool, *suite, single(file))
-        return {verdict.function: verdict for verdict in found.verdicts} | {None: found.notes}
+        found = check(pool, *suite, single(file))
+        return {verdict.target: verdict for verdict in found.verdicts} | {None: found.notes}
 
     return run
 

@@ -21,3 +21,8 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(tmp_path):
     with pytest.raises(LookupError):
         write_text(tmp_path / "a", "new", "no such encoding")
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_text_that_mentions_an_encoding_is_not_read_in_it():
+    text = 'read.csv(f, encoding = "windows-1252")  # coding: cp1252; não'
+    assert decode(text.encode(), "it") == text

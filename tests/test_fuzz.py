@@ -109,4 +109,4 @@ def test_suite_and_golden(root, tmp_path, name, edits):
         }
         file.write_text(json.dumps(golden | {"seal": digest(golden)}))
     with suppress(InputError):
-        assert read_golden(find_suite(tmp_path)).format <= 1
+        assert read_golden(find_suite(tmp_path)).format <= 2

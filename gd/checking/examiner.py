@@ -1,159 +1,213 @@
-"""Run one Python function on a set of cases, in the kind of container that suits it best."""
+"""Run one Python function on cases, in the kind of container that suits it best."""
 
 import time
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
-from itertools import islice, permutations
+from collections.abc import Iterator, Mapping
 
+from msgspec.structs import replace
+
+from gd.explaining.evidence import Evidence, Note
 from gd.sandbox.candidate import Candidate
 from gd.sandbox.protocol import STYLES, Call
 from gd.sandbox.signature import bind
-from gd.suites.golden import Args, Case, Function
-from gd.suites.trial import Trial
-from gd.values.align import Reading
-from gd.values.compare import Comparison, compare
+from gd.suites.cases import Args, Case, Target
+from gd.suites.trial import Trial, tried
+from gd.values.compare import describe
+from gd.values.labels import Reading
 from gd.values.outcome import Outcome
+from gd.values.value import Value
 
-PATIENCE = 10.0  # CPU seconds; only a time-out this long ever decides a verdict
 SLOWDOWN = 16  # a call this much slower than the function's others is put aside
-MOST_READINGS = 120  # five unknown labels, in every order
 MOST_MISHAPS = 2  # time-outs and crashes, once the function is known to be wrong
+PROBES = 4  # for a change to the caller's arrays
 
 
-@dataclass
-class Sweep:
-    style: str
-    trials: list[Trial] = field(default_factory=list)  # the first is the lesson's own example
-
-    @property
-    def failures(self) -> list[Trial]:
-        return [trial for trial in self.trials if trial.failed]
-
-    @property
-    def broken(self) -> bool:
-        return self.trials[0].failed and self.trials[0].obtained.value is None
+def reading_of(target: Target, aliases: Mapping[str, list[str]]) -> Reading:
+    """How to read what Python gives for a target."""
+    answers = (case.expected.value for case in target.graded())
+    lone = all(len(answer) == 1 for answer in answers if answer)
+    return Reading(frozenset(target.fields), aliases, lone)
 
 
-class Examiner:
+class FunctionExaminer:
+    """`patience` is in CPU seconds; only a time-out that long ever decides a verdict."""
+
     def __init__(
         self,
         candidate: Candidate,
         name: str,
-        function: Function,
+        target: Target,
         aliases: Mapping[str, list[str]],
-        *,
-        exact: bool = False,
-        patience: float = PATIENCE,
+        patience: float,
     ) -> None:
-        self.candidate, self.name, self.function = candidate, name, function
-        self.exact, self.patience = exact, patience
+        self.candidate, self.name, self.target, self.patience = candidate, name, target, patience
         self.signature = candidate.loaded.signatures[name]
-        self.matches = bind(function.parameters, self.signature, aliases)
+        self.matches = bind(target.parameters, self.signature, aliases)
         # A result may be labelled as the parameter that it started from.
         own = {n: [*aliases.get(n, ()), match.parameter.name] for n, match in self.matches.items()}
-        self.reading = Reading(frozenset(function.fields), {**aliases, **own})
-        required = [self.matches.get(p.name) for p in function.parameters if not p.optional]
-        # Such a function is wrong on nearly every case, and more of them would tell nothing.
-        self._ignores_data = bool(required) and not any(m and m.parameter.used for m in required)
-        # A known mistake gets no answer on these, so they come last; a wrong value is quicker.
-        hinted = (mutant.answers.items() for mutant in function.mutants if mutant.hint)
-        lost = {name for answers in hinted for name, answer in answers if not answer.value}
-        self._endless = {case.name for case in function.cases if case.long and case.name in lost}
+        self.reading = reading_of(target, {**aliases, **own})
+        self.style = ""  # chosen by the first cases tried
+        self.exact = False  # whether to demand R's bits
+        self.trace = ""  # a function of the candidate's that gives the path of its loop
+        self._answers: dict[tuple[str, str], Outcome] = {}  # by style and case
         self._pace = (0, patience)  # the cost and seconds of the costliest call that agreed
+        self._changes_arrays: Trial | None = None
 
-    def request(self, args: Args, style: str, seconds: float) -> Call:
+    def trials(self, cases: list[Case]) -> list[Trial]:
+        """Try the cases, the first of them first. Once the verdict is plain, some may not run."""
+        self.style = self.style or self._best_style(self.target.graded())
+        trials = self._sweep(cases, self.style)
+        if not any(trial.failed for trial in trials):
+            self._changes_arrays = change = next(self._changes_to_arrays(trials), None)
+            trials = [change if change and t.case is change.case else t for t in trials]
+        return [self._with_path(trial) for trial in trials]
+
+    def evidence(self, trials: list[Trial]) -> Evidence:
+        def retry(case: Case) -> Trial:
+            return self._tried(case, self._call(case, self.style, quick=True))
+
+        means = retry, self._written, self._watch
+        return Evidence(self.target, trials, self.reading, *means, self.signature, self.matches)
+
+    def notes(self, *, faithful: bool) -> Iterator[Note]:
+        """What was assumed in calling it; and if it is faithful, what it does where R stops."""
+        if self.style != STYLES[0]:
+            yield Note(f"style-{self.style}")
+        for by in ("alias", "default", "position"):
+            if pairs := [
+                f"{m.parameter.name} = {n}" for n, m in self.matches.items() if m.by == by
+            ]:
+                yield Note(f"matched-by-{by}", {"names": ", ".join(pairs)})
+        for case in self.target.cases:
+            if faithful and case.role == "noted" and case.expected.kind == "error":
+                trial = self._trial(case, self.style, quick=True)
+                if trial.obtained.value:
+                    details = {
+                        "message": case.expected.message,
+                        "obtained": describe(trial.obtained),
+                    }
+                    yield Note("r-stops", details | {"call": self._written(trial)})
+
+    def _request(self, args: Args, style: str, seconds: float) -> Call:
         names = {name: match.parameter.name for name, match in self.matches.items()}
-        vectors = [names.get(p.name, p.name) for p in self.function.parameters if p.vector]
-        return Call(
-            self.name, {names.get(n, n): v for n, v in args.items()}, seconds, style, vectors
-        )
+        vectors = [names.get(p.name, p.name) for p in self.target.parameters if p.vector]
+        renamed = {names.get(name, name): value for name, value in args.items()}
+        return Call(self.name, renamed, seconds, style, vectors)
 
-    def trial(
-        self, case: Case, style: str, *, quick: bool = False, extra: Args | None = None
-    ) -> Trial:
+    def _call(self, case: Case, style: str, *, quick: bool) -> Outcome:
         cost, seconds = self._pace
         soon = 0.03 + SLOWDOWN * seconds * max(1, case.cost / (cost or 1))
         limit = min(soon, self.patience) if quick else self.patience
+        return self.candidate.call(self._request(case.args, style, limit))
+
+    def _tried(self, case: Case, obtained: Outcome) -> Trial:
+        return tried(case, obtained, None if self.exact else case.slack, self.reading)
+
+    def _trial(self, case: Case, style: str, *, quick: bool = False) -> Trial:
+        if known := self._answers.get((style, case.name)):
+            return self._tried(case, known)
         started = time.monotonic()
-        obtained = self.candidate.call(self.request((extra or {}) | case.args, style, limit))
-        trial = Trial(case, obtained, self.compare(case, obtained))
-        if case.cost > cost and obtained.value and (not trial.failed or not cost):
+        trial = self._tried(case, self._call(case, style, quick=quick))
+        if trial.obtained.kind != "timeout" or not quick:
+            self._answers[style, case.name] = trial.obtained
+        cost, _ = self._pace
+        if case.cost > cost and trial.obtained.value and (not trial.failed or not cost):
             self._pace = case.cost, time.monotonic() - started
         return trial
 
-    def compare(self, case: Case, obtained: Outcome) -> Comparison:
-        value = case.expected.value
-        no_answer = case.undefined or (value and value.has_na() and not self.function.minds_na)
-        if no_answer and obtained.kind == "error" and not (obtained.flags or self.exact):
-            return Comparison(same_bits=False, assumed={("raises-where-undefined", "")})
-        return compare(
-            case.expected, obtained, None if self.exact else case.tolerance, self.reading
-        )
-
-    def best_sweep(self, cases: list[Case]) -> Sweep:
-        """A function agrees with R if there is one style in which it agrees on every case."""
-        best = self._relabelled(self.sweep(cases, STYLES[0]))
-        for style in STYLES[1:]:
-            if best.failures and self._may_help(style, best):
-                other = self._relabelled(self.sweep(cases, style))
-                # An error that is let pass does not undo a wrong value.
-                wrong = {t.case.name for t in best.failures if t.obtained.value}
-                if best.broken or not any(t.excused and t.case.name in wrong for t in other.trials):
-                    best = min(best, other, key=lambda sweep: (sweep.broken, len(sweep.failures)))
-        return best
-
-    def _relabelled(self, sweep: Sweep) -> Sweep:
-        """Labels that say nothing, as in {"a": .., "b": ..}, are read as fits R best."""
-        names, labels = sweep.trials[0].comparison.guessed
-        for order in islice(permutations(labels, len(names)), MOST_READINGS if names else 0):
-            if not sweep.failures:
+    def _sweep(self, cases: list[Case], style: str) -> list[Trial]:
+        """The example, then the rest from the cheapest; slow calls are put aside until last."""
+        trials = [self._trial(cases[0], style)]
+        if _is_broken(trials):
+            return trials
+        required = [self.matches.get(p.name) for p in self.target.parameters if not p.optional]
+        ignores_data = bool(required) and not any(m and m.parameter.used for m in required)
+        # A known mistake gets no answer on these, so they come last; a wrong value is quicker.
+        hinted = (mutant.answers.items() for mutant in self.target.mutants if mutant.hint)
+        lost = {name for answers in hinted for name, answer in answers if not answer.value}
+        waiting = sorted(cases[1:], key=lambda case: (case.dear and case.name in lost, case.cost))
+        late: list[Trial] = []
+        mishaps, wrong = 0, trials[0].failed
+        while waiting and mishaps < MOST_MISHAPS * (1 if wrong else 3):
+            if wrong and ignores_data:  # more cases would tell nothing
                 break
-            before, guesses = self.reading, dict(zip(names, ([n] for n in order), strict=True))
-            self.reading = Reading(before.fields, {**before.aliases, **guesses})
-            other = Sweep(
-                sweep.style, [Trial(c, o, self.compare(c, o)) for c, o, _ in sweep.trials]
+            trial = self._trial(waiting.pop(0), style, quick=True)
+            (late if trial.obtained.kind == "timeout" else trials).append(trial)
+            mishaps += _is_mishap(trial)
+            wrong |= (
+                trial.failed and trial.obtained.kind != "timeout" and trial.case.role != "beyond"
             )
-            if len(other.failures) < len(sweep.failures):
-                sweep = other
-            else:
-                self.reading = before
-        return sweep
+        if wrong:
+            return trials + late
+        for case in [trial.case for trial in late] + waiting:
+            trials.append(self._trial(case, style))
+            if trials[-1].obtained.kind == "timeout":
+                break
+        return trials
 
-    def _may_help(self, style: str, best: Sweep) -> bool:
-        failure = min(best.failures, key=lambda t: (t.obtained.kind == "timeout", t.case.cost))
-        if failure.obtained.kind == "timeout" or "crashed" in failure.obtained.flags:
+    def _best_style(self, cases: list[Case]) -> str:
+        """The style in which it fails least: it is faithful if it agrees in any one."""
+        chosen, best = STYLES[0], self._sweep(cases, STYLES[0])
+        for style in STYLES[1:]:
+            if self._may_help(style, best):
+                other = self._sweep(cases, style)
+                # An error that is let pass does not undo a wrong value.
+                wrong = {t.case.name for t in best if t.failed and t.obtained.value}
+                hides = any(t.excused and t.case.name in wrong for t in other)
+                if _badness(other) < _badness(best) and (_is_broken(best) or not hides):
+                    chosen, best = style, other
+        return chosen
+
+    def _may_help(self, style: str, best: list[Trial]) -> bool:
+        failures = [trial for trial in best if trial.failed]
+        if not failures:
             return False
-        if best.broken:
+        failure = min(failures, key=lambda t: (t.obtained.kind == "timeout", t.case.cost))
+        if _is_mishap(failure):
+            return False
+        if _is_broken(best):
             return True
         # No container mends a function that is right on every short run and wrong on long ones.
-        if failure.case.long and failure.obtained.value:
+        if failure.case.dear and failure.obtained.value and len(failures) < len(best):
             return False
-        return not self.trial(failure.case, style).failed
+        return not self._trial(failure.case, style).failed
 
-    def sweep(self, cases: list[Case], style: str, extra: Args | None = None) -> Sweep:
-        """The example, then the rest from the cheapest; slow calls are put aside until last."""
-        sweep = Sweep(style, [self.trial(cases[0], style, extra=extra)])
-        if sweep.broken:
-            return sweep
-        mishaps: list[Trial] = []
-        waiting = sorted(cases[1:], key=lambda case: (case.name in self._endless, case.cost))
-        while waiting and len(mishaps) < MOST_MISHAPS * (1 if sweep.failures else 3):
-            if sweep.failures and self._ignores_data:
-                break
-            trial = self.trial(waiting.pop(0), style, quick=True, extra=extra)
-            if trial.obtained.kind != "timeout":
-                sweep.trials.append(trial)
-            if trial.obtained.kind == "timeout" or "crashed" in trial.obtained.flags:
-                mishaps.append(trial)
-        late = [trial for trial in mishaps if trial.obtained.kind == "timeout"]
-        if sweep.failures:
-            sweep.trials += late
-        elif late:
-            sweep.trials += self._patiently([t.case for t in late] + waiting, style, extra)
-        return sweep
+    def _changes_to_arrays(self, trials: list[Trial]) -> Iterator[Trial]:
+        """np.asarray copies a list but not an array, so lists alone would hide a change."""
+        graded = (trial.case for trial in trials if trial.case.role == "graded")
+        with_data = [case for case in graded if any(len(arg) > 1 for arg in case.args.values())]
+        if self.style != "arrays":
+            for case in with_data[:: len(with_data) // PROBES + 1]:
+                trial = self._trial(case, "arrays")
+                if trial.obtained.changed and not trial.differs:
+                    yield trial
 
-    def _patiently(self, cases: list[Case], style: str, extra: Args | None) -> Iterable[Trial]:
-        for case in cases:
-            yield (trial := self.trial(case, style, extra=extra))
-            if trial.obtained.kind == "timeout":
-                return
+    def _with_path(self, trial: Trial) -> Trial:
+        case, obtained = trial.case, trial.obtained
+        if not (self.trace and case.expected.path and obtained.value) or obtained.path:
+            return trial
+        request = replace(self._request(case.args, self.style, self.patience), function=self.trace)
+        obtained.path = self.candidate.call(request).value or Value("list")
+        return self._tried(case, obtained)
+
+    def _written(self, trial: Trial) -> str:
+        from gd.values.pasting import python_call  # it loads pandas
+
+        style = "arrays" if trial is self._changes_arrays else self.style
+        call = self._request(trial.case.args, style, 0)
+        return python_call(self.signature.name or self.name, call.args, style, call.vectors)
+
+    def _watch(self, case: Case) -> Value | None:
+        call = self._request(case.args, self.style, self.patience / 5)
+        return self.candidate.call(replace(call, watch=case.expected.passes + 3)).value
+
+
+def _is_broken(trials: list[Trial]) -> bool:
+    return trials[0].failed and trials[0].obtained.value is None
+
+
+def _is_mishap(trial: Trial) -> bool:
+    return trial.obtained.kind == "timeout" or "crashed" in trial.obtained.flags
+
+
+def _badness(trials: list[Trial]) -> tuple[bool, int]:
+    return _is_broken(trials), sum(trial.failed for trial in trials)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from gd.checking.verdicts import Verification
+from gd.checking.verdicts import Judgement
 from gd.errors import InputError
 from gd.regression import Fit, fit
 from gd.regression.syntax import parse
@@ -30,7 +30,7 @@ def _spelled_as(names: list[str], frame: pd.DataFrame) -> pd.DataFrame:
     return frame.rename(columns=spellings)
 
 
-def verify_fit(result: Fit, frame: pd.DataFrame, mode: str) -> Verification:
+def verify_fit(result: Fit, frame: pd.DataFrame, mode: str) -> Judgement:
     from gd.checking.crosschecks.regression import peer_checks
     from gd.live_r.session import open_r
 
@@ -40,4 +40,4 @@ def verify_fit(result: Fit, frame: pd.DataFrame, mode: str) -> Verification:
         in_r.detail = in_r.detail or no_r
         if in_r.status == "not run" and (mode == "require" or statsmodels.status == "not run"):
             raise InputError(f"The fit could not be checked: {in_r.detail}. Leave out --verify.")
-        return Verification([statsmodels, in_r], live_r=r.platform if r else None)
+        return Judgement(result.formula, [statsmodels, in_r], live_r=r.platform if r else None)

@@ -1,108 +1,98 @@
-"""What `check` and `verify` conclude, as data for the reports."""
+"""What checking concludes, as data for the reports."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Literal
 
-from gd.suites.golden import RPlatform
-from gd.values.codec import Data
-from gd.values.outcome import Outcome
+from gd.explaining.evidence import Explanation, Note
+from gd.suites.cases import Oracle
+from gd.suites.golden import Golden, RPlatform
+from gd.suites.suite import Suite
+from gd.suites.trial import Trial
 
-Status = Literal["identical", "within rounding", "agrees", "different", "not run"]
-
-
-class Note(Data):
-    """A message, still in no language: its key and the values for its blanks."""
-
-    code: str
-    details: dict[str, str] = {}
-    name: str = ""  # as a mistake in a gradebook, where the code alone says too little
+GOLDEN = "golden"
+Word = Literal["faithful", "fragile", "unfaithful", "broken", "missing", "not checked"]
 
 
-class Witness(Data):
-    """The smallest call that fails."""
+@dataclass
+class Verdict:
+    """One target, held against one source of answers."""
 
-    call: str
-    expected: str
-    obtained: str
-    differences: list[Note] = []
-
-
-class Verdict(Data):
-    function: str
-    verdict: Literal["faithful", "unfaithful", "broken", "missing"]
-    mistakes: list[Note] = []
-    witness: Witness | None = None
-    notes: list[Note] = []
+    target: str
+    word: Word
+    against: str = GOLDEN
     passed: int = 0
-    cases: int = 0
-
-
-class Check(Data):
-    """One row of a parity table."""
-
-    subject: str
-    against: str
-    status: Status
-    cases: int = 0
+    cases: int = 0  # that ran, and counted
+    explanation: Explanation = field(default_factory=Explanation)
+    notes: list[Note] = field(default_factory=list)
+    closeness: Literal["identical", "within rounding", "agrees"] = "agrees"
     ulps: int | None = None  # the widest gap
-    detail: str = ""
-    live: bool = False  # needs R, so it enters a record's claim only if it differs
-
-
-class Strength(Data):
-    """How many of a function's mutants its cases expose."""
-
-    function: str
-    exposed: int
-    survivors: list[str]
-    equivalent: list[str]
-
-
-class SuiteRun(Data):
-    """One candidate on one suite, with every result."""
-
-    suite: str
-    digests: dict[str, str]  # of the R source, the data, the cases and the candidate
-    bundled: bool
-    own_module: bool = False  # the user named a port in place of the suite's
-    results: dict[str, dict[str, Outcome]] = {}  # by function and case
-
-
-class Assessment(Data):
-    """A translation's verdicts."""
-
-    file: str
-    verdicts: list[Verdict]
-    run: SuiteRun
-    notes: list[Note] = []
+    detail: str = ""  # a line for the parity table
+    live: bool = False  # it needs R, so it enters a record's claim only if it differs
+    optional: bool = False  # if it is not checked, the rest can still agree
 
     @property
-    def agrees(self) -> bool:
-        return all(verdict.verdict == "faithful" for verdict in self.verdicts)
+    def differs(self) -> bool:
+        return self.word not in ("faithful", "not checked")
+
+    @property
+    def status(self) -> str:
+        """The verdict in the words of the parity table."""
+        if self.word == "faithful":
+            return self.closeness
+        return "different" if self.differs else "not run"
 
 
-class Verification(Data):
-    checks: list[Check]
-    runs: list[SuiteRun] = []
-    strengths: list[Strength] = []
+@dataclass
+class Run:
+    """One candidate on one suite, with all that a record needs to replay it."""
+
+    suite: Suite
+    golden: Golden
+    candidate: str = ""  # the digest of its source
+    trials: dict[str, list[Trial]] = field(default_factory=dict)  # by target
+    disputed: dict[str, list[Oracle]] = field(default_factory=dict)  # live cases that it fails
+
+
+@dataclass
+class Judgement:
+    """The result of `check`, `verify` and `fit --verify`, and of each submission in `grade`."""
+
+    subject: str
+    verdicts: list[Verdict] = field(default_factory=list)
+    runs: list[Run] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
     live_r: RPlatform | None = None
 
     @property
+    def status(self) -> int:
+        """The exit status: 0 agrees, 1 differs, 2 could not check."""
+        if any(verdict.differs for verdict in self.verdicts):
+            return 1
+        unchecked = [verdict for verdict in self.verdicts if verdict.word == "not checked"]
+        nothing_ran = len(unchecked) == len(self.verdicts)
+        return 2 if nothing_ran or not all(verdict.optional for verdict in unchecked) else 0
+
+    @property
     def agrees(self) -> bool:
-        return all(check.status != "different" for check in self.checks)
+        return self.status == 0
 
 
-class Reproduction(Data):
-    digest: str
-    moved: list[str]
-    circumstances: list[str]  # what else differs from the record's
-    failures: list[str]  # that the record itself reports
+def because(target: str, word: Word, cause: Note) -> Verdict:
+    """A verdict that took no case to reach."""
+    return Verdict(target, word, explanation=Explanation([cause]))
 
 
-def bounded(subject: str, against: str, gaps: Iterable[tuple[float, float]], bound: str) -> Check:
-    """A row for (gap, bound) pairs; it shows the pair nearest to failing."""
+def not_run(target: str, against: str, why: str = "", *, live: bool = False) -> Verdict:
+    """A check that was left out, and that the others do not need."""
+    return Verdict(target, "not checked", against, detail=why, live=live, optional=True)
+
+
+def bounded(target: str, against: str, gaps: Iterable[tuple[float, float]], bound: str) -> Verdict:
+    """The verdict on (gap, bound) pairs; it shows the pair nearest to failing."""
     pairs = list(gaps)
     failing = [(gap, most) for gap, most in pairs if not gap <= most]
     gap, most = failing[0] if failing else max(pairs, key=lambda pair: pair[0] / (pair[1] or 1))
     detail = f"gap {gap:.2g} {'>' if failing else '<='} {most:.2g} ({bound})"
-    return Check(subject, against, "different" if failing else "agrees", len(pairs), detail=detail)
+    word: Word = "unfaithful" if failing else "faithful"
+    return Verdict(target, word, against, len(pairs) - len(failing), len(pairs), detail=detail)

@@ -1,7 +1,7 @@
 """A port against its goldens and live R; the bundled one also against statsmodels."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from importlib import import_module
@@ -9,84 +9,143 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from gd.checking.live import ask_r
-from gd.checking.port import Port
-from gd.checking.suite_checks import Live, SuiteChecks
-from gd.checking.verdicts import Check, Verification
+from gd.checking.judge import Oracles, judge
+from gd.checking.verdicts import GOLDEN, Judgement, Run, Verdict, not_run
 from gd.errors import InputError
 from gd.live_r.session import RSession, open_r
-from gd.recording.mutation import strengths
+from gd.recording.live import LIVE, ask_r
 from gd.sandbox.pool import Pool
+from gd.sandbox.protocol import Load
 from gd.suites.golden import Golden
 from gd.suites.suite import Suite, bundled_names
+from gd.suites.trial import tried
+from gd.values.labels import Reading
 
 Suites = list[tuple[Suite, Golden]]
+NO_MODULE = 'name your Python module in suite.toml, as module = "name"'
 
 
 class _RSide(NamedTuple):
     session: RSession | None
     why_not: str
-    answers: list[Live]
+    oracles: list[Oracles]  # for each suite
 
 
 def verify(
-    suites: Suites, mode: str = "auto", reference: Path | None = None, seed: int = 0
-) -> Verification:
-    """R, the port and this process all work at once."""
+    suites: Suites,
+    mode: str = "auto",
+    reference: Path | None = None,
+    seed: int = 0,
+    stored: Sequence[Oracles] = (),
+) -> Judgement:
+    """Judge each suite's port, while R and the cross-checks work beside it.
+
+    `stored` has, for each suite, oracles that a record kept; they stand in for live R.
+    """
     if reference and mode == "never":
         raise InputError("--reference runs R code, so it cannot go with --r never.")
     # The children stop first, so that an error or an interrupt does not wait for the threads.
-    with ThreadPoolExecutor(3) as threads, ExitStack() as stack:
+    with ThreadPoolExecutor(len(suites) + 1) as threads, ExitStack() as stack:
         pool = stack.enter_context(Pool(strangers=False))
-
-        def start(suite: Suite, golden: Golden) -> SuiteChecks:
-            port = stack.enter_context(Port(pool, suite, golden)) if suite.spec.module else None
-            return SuiteChecks(suite, golden, port)
-
-        def table() -> list[Check]:
-            pairs = zip(ports.result(), r.result().answers, strict=True)
-            return [row for port, live in pairs for row in port.rows(live)]
-
         r = threads.submit(_ask_r, stack, suites, "require" if reference else mode, reference, seed)
-        ports = threads.submit(lambda: [start(*pair) for pair in suites])
-        rows = threads.submit(table)
-        names = [suite.name for suite, _ in suites if suite.bundled and not suite.own_module]
-        names += ["regression"] * (names == bundled_names())
-        modules = [import_module(f"gd.checking.crosschecks.{name}") for name in names]
-        wild = any(port.hangs_or_crashes for port in ports.result())
-        crosschecks = [c for m in modules for c in _crosscheck(m, lambda: r.result().session, wild)]
+
+        def verify_one(at: int) -> Judgement:
+            kept = stored[at] if stored else {}
+            return verify_port(pool, *suites[at], lambda: {**r.result().oracles[at], **kept})
+
+        ports = threads.map(verify_one, range(len(suites)))
+        modules = crosschecks([suite for suite, _ in suites])
+        result = Judgement(" and ".join(suite.name for suite, _ in suites))
+        for port in ports:
+            result.verdicts += port.verdicts
+            result.runs += port.runs
         session, why_not, _ = r.result()
-        result = Verification(rows.result() + crosschecks, [port.run for port in ports.result()])
+        for module in modules:
+            result.verdicts += _crosscheck(module, session, result.runs)
         result.live_r = session.platform if session else None
-    result.strengths = [strength for pair in suites for strength in strengths(*pair)]
-    for check in result.checks:
-        if check.status == "not run":
-            check.detail = check.detail or why_not
-    if all(check.status == "not run" for check in result.checks):
-        raise InputError(
-            'Nothing to verify: name your Python module in suite.toml, as module = "name".'
-        )
+    for verdict in result.verdicts:
+        if verdict.word == "not checked":
+            verdict.detail = verdict.detail or why_not
+    if not session and not any(suite.spec.module for suite, _ in suites):
+        raise InputError(f"Nothing to verify: {NO_MODULE}.")
     return result
+
+
+def verify_port(
+    pool: Pool, suite: Suite, golden: Golden, oracles: Callable[[], Oracles] = dict
+) -> Judgement:
+    """Judge the module that a suite names; if it names none, judge its golden by live R."""
+    if suite.spec.module:
+        result = judge(pool, suite, golden, _port(suite, golden), oracles)
+        _refuse_unloadable(suite, result)
+    else:
+        result = Judgement("", list(_without_port(golden, oracles())), [Run(suite, golden)])
+    result.verdicts += (not_run(n, LIVE, live=True) for n in golden.functions if n not in oracles())
+    order = list(dict.fromkeys(verdict.target for verdict in result.verdicts))
+    result.verdicts.sort(key=lambda verdict: order.index(verdict.target))
+    return result
+
+
+def crosschecks(suites: list[Suite]) -> list[ModuleType]:
+    """The cross-checks of the bundled ports among these suites; with all of them, `fit`'s too."""
+    names = [suite.name for suite in suites if suite.bundled and not suite.own_module]
+    if names == bundled_names():
+        names.append("regression")
+    return [import_module(f"gd.checking.crosschecks.{name}") for name in names]
+
+
+def _port(suite: Suite, golden: Golden) -> Load:
+    specs = {name: suite.spec.functions[name] for name in golden.functions}
+    names = {name: spec.python or name for name, spec in specs.items()}
+    names |= {spec.trace: spec.trace for spec in specs.values() if spec.trace}
+    module = suite.spec.module
+    path = [] if suite.bundled and not suite.own_module else [suite.folder, Path.cwd()]
+    if module.endswith(".py"):
+        module = str(suite.folder / module)
+        path.insert(0, Path(module).parent)
+    return Load(names, module=module, path=list(map(str, path)))
+
+
+def _refuse_unloadable(suite: Suite, result: Judgement) -> None:
+    for cause in (cause for verdict in result.verdicts for cause in verdict.explanation.causes):
+        if cause.code == "does-not-load":
+            raise InputError(
+                f"The module `{suite.spec.module}` does not load: {cause.details['message']}. "
+                "Mend it, or `module` in suite.toml."
+            )
+
+
+def _without_port(golden: Golden, oracles: Oracles) -> Iterator[Verdict]:
+    for name, function in golden.functions.items():
+        yield not_run(name, GOLDEN, "suite.toml names no module")
+        recorded = {case.name: case for case in function.cases}
+        for oracle in oracles.get(name, ())[:1]:
+            trials = [tried(recorded[c.name], c.expected, c.slack, Reading()) for c in oracle.cases]
+            verdict = Verdict(f"{name}, its golden", "faithful", oracle.name, live=True)
+            verdict.passed, verdict.cases = sum(trial.passed for trial in trials), len(trials)
+            if moved := next((trial for trial in trials if not trial.passed), None):
+                verdict.word, verdict.detail = "unfaithful", f"case {moved.case.name} has moved"
+            yield verdict
 
 
 def _ask_r(
     stack: ExitStack, suites: Suites, mode: str, reference: Path | None, seed: int
 ) -> _RSide:
     r, why_not = open_r(stack, mode)
-    answers = [ask_r(r, *pair, reference, seed) if r else {} for pair in suites]
-    if reference and all(a.oracle != reference.name for live in answers for a in live.values()):
+    oracles: list[Oracles] = [ask_r(r, *pair, reference, seed) if r else {} for pair in suites]
+    names = {oracle.name for suite in oracles for some in suite.values() for oracle in some}
+    if reference and reference.name not in names:
         raise InputError(f"{reference} defines none of the suite's functions.")
-    return _RSide(r, why_not, answers)
+    return _RSide(r, why_not, oracles)
 
 
-def _crosscheck(
-    module: ModuleType, get_r: Callable[[], RSession | None], wild: bool
-) -> list[Check]:
+def _crosscheck(module: ModuleType, r: RSession | None, runs: list[Run]) -> list[Verdict]:
     name = module.__name__.rpartition(".")[2]
-    if wild:  # these run the port in this process
-        return [Check(name, "statsmodels", "not run", detail="the port hangs or crashes")]
+    outcomes = (t.obtained for run in runs for trials in run.trials.values() for t in trials)
+    if any(outcome.kind == "timeout" or "crashed" in outcome.flags for outcome in outcomes):
+        return [not_run(name, "statsmodels", "the port hangs or crashes")]  # these run it here
     try:
         with warnings.catch_warnings(action="ignore"):
-            return list(module.checks(get_r))
+            return list(module.checks(r))
     except InputError as error:
-        return [Check(name, "statsmodels", "different", detail=str(error))]
+        return [Verdict(name, "unfaithful", "statsmodels", detail=str(error))]

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from gd.citing.record import Record
-from gd.reports.wording import printable
+from gd.text import printable
 
 AUTHOR = "The gd-parity developers"
 TUTORIAL = "Bases da jurimetria: gradiente descendente"
@@ -13,20 +13,7 @@ TUTORIAL_URL = (
     "https://direitoemdados.consudata.com.br/posts/"
     "2023-12-29-bases-da-jurimetria-gradiente-descendente/"
 )
-MONTHS = (
-    "jan.",
-    "fev.",
-    "mar.",
-    "abr.",
-    "maio",
-    "jun.",
-    "jul.",
-    "ago.",
-    "set.",
-    "out.",
-    "nov.",
-    "dez.",
-)
+MONTHS = "jan. fev. mar. abr. maio jun. jul. ago. set. out. nov. dez."
 _TEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _TEX |= {"{": r"\textbraceleft{}", "}": r"\textbraceright{}"}
 
@@ -64,7 +51,7 @@ def _abnt(record: Record) -> str:
         f"{AUTHOR.upper()}. {_title(record)}. Versão {printable(record.version)}. [S. l.: s. n.], "
         f"{day.year}. Registro de reprodutibilidade. SHA-256: {record.digest}.\n\n"
         f"JESUS FILHO, José de. {TUTORIAL}. Jurimetria, [s. l.], 29 dez. 2023. Disponível em: "
-        f"{TUTORIAL_URL}. Acesso em: {day.day} {MONTHS[day.month - 1]} {day.year}."
+        f"{TUTORIAL_URL}. Acesso em: {day.day} {MONTHS.split()[day.month - 1]} {day.year}."
     )
 
 

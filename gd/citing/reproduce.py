@@ -1,54 +1,54 @@
-"""Compute a record's claim again. It supplies inputs only, never code or a module's name."""
+"""Compute a record's claim again. A record supplies inputs only, never code or a module's name."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from gd.checking.judge import assess
-from gd.checking.verdicts import Reproduction
 from gd.checking.verify import verify
-from gd.citing import claims
-from gd.citing.record import Record, SuiteClaim
+from gd.citing.record import Record, SuiteClaim, file_digest, record_of, record_of_fit
+from gd.course.grading import check_file
 from gd.course.submissions import digest_of, single
 from gd.errors import InputError
-from gd.recording.tolerance import JUMP, scale
 from gd.sandbox.pool import Pool
-from gd.suites.golden import FORMAT, Golden, read_golden
+from gd.suites.cases import JUMP, Case, Target
+from gd.suites.golden import Golden, read_golden
+from gd.suites.sealed import FORMAT
 from gd.suites.suite import Suite, bundled_names, find_suite
-from gd.values.align import Reading
-from gd.values.compare import compare
+from gd.values.compare import Tolerance, compare, describe, where
+from gd.values.labels import Reading
+from gd.values.outcome import Outcome
+
+
+@dataclass
+class Reproduction:
+    digest: str
+    failures: list[str]  # that the record itself reports
+    moved: list[str] = field(default_factory=list)
+    circumstances: list[str] = field(default_factory=list)  # what else is not as recorded
 
 
 def reproduce(record: Record, file: Path | None, suite: str | None, mode: str) -> Reproduction:
+    """Replay a record. `file` is the translation, the module or the data that it is about."""
     what = {"check": "translation", "fit": "data file"}.get(record.claim.kind)
     what = "module" if any(claim.own_module for claim in record.claim.suites) else what
     if what and file is None:
         raise InputError(f"Give the {what} too: gd-parity reproduce RECORD FILE")
     if file and not what:
         raise InputError(f"The record is about the suite's own port; leave out {file}.")
-    result = Reproduction(record.digest, [], [], record.claim.failures())
+    result = Reproduction(record.digest, record.claim.failures())
     if record.claim.fit and file:
         again = _fit_again(record, file, mode, result)
     else:
-        suites = [_suite(claim, suite, result) for claim in record.claim.suites]
-        if not suites:
-            raise InputError("The record names no suite.")
-        if file and record.claim.kind == "check":
-            again = _check_again(record, *suites[0], file)
-        else:
-            suites = [(s.with_module(str(file) if file else None), g) for s, g in suites]
-            again = claims.of_verification(verify(suites, mode), [golden for _, golden in suites])
-        result.moved += _moved_results(record, again)
-        for then, now in zip(record.claim.suites, again.claim.suites, strict=True):
-            if then.digests.get("candidate") != now.digests.get("candidate"):
-                result.circumstances.append("the port's source is not the recorded one")
-    for what, then_outcome in record.claim.outcomes.items():
-        if (now_outcome := again.claim.outcomes.get(what, "not run")) != then_outcome:
-            result.moved.append(f"{what}: was {then_outcome}, is {now_outcome}")
-    agreed = not result.failures
-    differing = (c for c in again.checks if c.status == "different" and agreed)
-    result.moved += [
-        f"{check.subject} against {check.against}: {check.detail}" for check in differing
-    ]
+        again = _suites_again(record, file, suite, mode, result)
+    for what, then in record.claim.outcomes.items():
+        now = again.claim.outcomes.get(what, "not run")
+        if now == "not run" and then == "different":
+            result.circumstances.append(f"{what}: the record lacks what it takes to replay this")
+        elif now != then != "not run":
+            result.moved.append(f"{what}: was {then}, is {now}")
+    if not result.failures:
+        differing = (row for row in again.checks if row.status == "different")
+        result.moved += [f"{row.subject} against {row.against}: {row.detail}" for row in differing]
     before, after = (
         {"gd-parity": r.version, "commit": r.commit} | r.environment for r in (record, again)
     )
@@ -61,35 +61,88 @@ def reproduce(record: Record, file: Path | None, suite: str | None, mode: str) -
     return result
 
 
-def _suite(claim: SuiteClaim, given: str | None, result: Reproduction) -> tuple[Suite, Golden]:
-    if claim.bundled in bundled_names():
-        suite = find_suite(claim.bundled, bundled=True)
-        golden = Golden(FORMAT, claim.recorded_with, claim.digests, claim.functions)
-        if claim.functions.keys() - suite.spec.functions.keys() or not all(
-            function.graded() for function in claim.functions.values()
-        ):
-            raise InputError(f"The record's functions are not those of the suite `{suite.name}`.")
-        changed = suite.changed_since(claim.digests)
-        if "data" in changed:
-            result.moved.append(f"the data of `{suite.name}` changed")
-        if "R source" in changed:
-            result.circumstances.append(f"the R source of `{suite.name}` is not the recorded one")
-        return suite, golden
+def _suites_again(
+    record: Record, file: Path | None, given: str | None, mode: str, result: Reproduction
+) -> Record:
+    claims = record.claim.suites
+    if not claims:
+        raise InputError("The record names no suite.")
+    suites = [
+        _bundled(claim, result) if claim.bundled in bundled_names() else _own(claim, given, result)
+        for claim in claims
+    ]
+    if file and record.claim.kind == "check":
+        if digest_of(single(file).read()[0]) != claims[0].digests.get("candidate"):
+            raise InputError(f"{file} is not the translation in the record: its digest differs.")
+        with Pool(strangers=True, hidden=[suites[0][0].folder]) as pool:
+            again = record_of(check_file(pool, *suites[0], file), "check")
+    else:
+        suites = [(suite.with_module(str(file) if file else None), g) for suite, g in suites]
+        stored = [claim.disputed for claim in claims]
+        again = record_of(verify(suites, mode, stored=stored), "verify")
+    for then, now in zip(claims, again.claim.suites, strict=True):
+        if then.digests.get("candidate") != now.digests.get("candidate"):
+            result.circumstances.append("the port's source is not the recorded one")
+        for name in then.functions:
+            was, obtained = record.results.get(name, {}), again.results.get(name, {})
+            for case in _in_both(then.functions[name], now.functions.get(name)):
+                if case.name in was and case.name in obtained:
+                    result.moved += _moved(name, case, was[case.name], obtained[case.name])
+    return again
+
+
+def _bundled(claim: SuiteClaim, result: Reproduction) -> tuple[Suite, Golden]:
+    """The suite as it is now, with the record's own cases: it may have grown since."""
+    suite = find_suite(claim.bundled, bundled=True)
+    if claim.functions.keys() - suite.spec.functions.keys() or not all(
+        function.graded() for function in claim.functions.values()
+    ):
+        raise InputError(f"The record's functions are not those of the suite `{suite.name}`.")
+    changed, today = suite.changed_since(claim.digests), read_golden(suite, stale_ok=True)
+    if "data" in changed:
+        altered = "data" in suite.changed_since(today.digests) or any(
+            case.name in suite.spec.functions[name].cases and case not in kept
+            for name, function in claim.functions.items()
+            for kept in [_in_both(function, today.functions.get(name))]
+            for case in function.cases
+        )
+        (result.moved if altered else result.circumstances).append(
+            f"the data of `{suite.name}` {'changed' if altered else 'has grown'}"
+        )
+    if "R source" in changed:
+        result.circumstances.append(f"the R source of `{suite.name}` is not the recorded one")
+    return suite, Golden(FORMAT, claim.recorded_with, claim.digests, claim.functions)
+
+
+def _own(claim: SuiteClaim, given: str | None, result: Reproduction) -> tuple[Suite, Golden]:
+    """Another author's functions may do anything with their inputs, so these are the suite's."""
     if given is None:
         raise InputError("The record is about a suite that is not bundled; give it with --suite.")
-    # Another author's functions may do anything with their inputs, so these come from the suite.
     suite = find_suite(given)
     changed = suite.changed_since(claim.digests)
     result.moved += [f"the {part} of `{suite.name}` changed" for part in changed]
     return suite, read_golden(suite, stale_ok=True)
 
 
-def _check_again(record: Record, suite: Suite, golden: Golden, file: Path) -> Record:
-    submission = single(file)
-    if digest_of(submission.read()[0]) != record.claim.suites[0].digests.get("candidate"):
-        raise InputError(f"{file} is not the translation in the record: its digest differs.")
-    with Pool(strangers=True, hidden=[suite.folder]) as pool:
-        return claims.of_assessment(assess(pool, suite, golden, submission), golden)
+def _in_both(then: Target, now: Target | None) -> list[Case]:
+    """The recorded cases that still have the same name and inputs."""
+    inputs = {case.name: case.args for case in now.cases} if now else {}
+    return [case for case in then.cases if inputs.get(case.name) == case.args]
+
+
+def _moved(name: str, case: Case, was: Outcome, now: Outcome) -> Iterator[str]:
+    if "timeout" in (was.kind, now.kind):
+        return
+    # Two answers that were each within R's tolerance may be twice that apart.
+    right = not compare(case.expected, was, case.slack, Reading()).differences
+    widest = max([case.tolerance, *case.tolerances.values()])
+    slack = Tolerance(2 * widest if right and case.role != "noted" else JUMP * case.scale(was))
+    if right and not compare(case.expected, now, case.slack, Reading()).differences:
+        return
+    for first in compare(was, now, slack, Reading()).differences[:1]:
+        by = f" (by {first.size:.3g})" if first.size else ""
+        change = f"was {describe(first.expected)}, is {describe(first.obtained)}{by}"
+        yield f"{name}, case {case.name}, {where(first)}: {change}"
 
 
 def _fit_again(record: Record, file: Path, mode: str, result: Reproduction) -> Record:
@@ -100,9 +153,10 @@ def _fit_again(record: Record, file: Path, mode: str, result: Reproduction) -> R
     if not model or not then or model.options.keys() - {"sheet", "decimal"}:
         raise InputError("The record does not describe a fit.")
     fit, frame = fit_file(file, model.formula, model.family, model.options)
-    again = claims.of_fit(fit, file, model.options, verify_fit(fit, frame, mode))
+    again = record_of_fit(fit, file, model.options, verify_fit(fit, frame, mode))
     now = fit.as_dict()
-    result.moved += [f"the data in {file.name} changed"] * (claims.file_digest(file) != model.data)
+    if file_digest(file) != model.data:
+        result.moved.append(f"the data in {file.name} changed")
     terms = [
         [name for name, v in side["coefficients"].items() if v is not None] for side in (then, now)
     ]
@@ -113,22 +167,3 @@ def _fit_again(record: Record, file: Path, mode: str, result: Reproduction) -> R
             if was != now["coefficients"].get(name)
         ] or ["the standard errors or the deviance"]
     return again
-
-
-def _moved_results(record: Record, again: Record) -> Iterator[str]:
-    for suite in record.claim.suites:
-        for name, function in suite.functions.items():
-            then, now = record.results.get(name, {}), again.results.get(name, {})
-            for case in (case for case in function.cases if case.name in then.keys() & now.keys()):
-                was, obtained = then[case.name], now[case.name]
-                if "timeout" in (was.kind, obtained.kind) or (
-                    case.role == "noted" and not suite.bundled
-                ):
-                    continue
-                right = not compare(case.expected, was, case.tolerance, Reading()).differences
-                slack = 2 * case.tolerance if right else JUMP * scale(case, was)
-                comparison = compare(was, obtained, slack, Reading())
-                for first in comparison.differences[:1]:
-                    by = f" (by {first.size:.3g})" if first.size else ""
-                    where = f"{name}, case {case.name}, {first.place}"
-                    yield f"{where}: was {first.expected}, is {first.obtained}{by}"

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import click
 
 import gd
-from gd.cli import checking, fit, machine, records, suites, verifying
+from gd.cli import check, cite, doctor, fit, grade, init, record, reproduce, setup_r, verify
 from gd.errors import InputError
 
 
@@ -54,16 +54,5 @@ def main() -> None:
     """
 
 
-for _command in (
-    verifying.verify,
-    checking.check,
-    checking.grade,
-    suites.init,
-    suites.record,
-    records.reproduce,
-    records.cite,
-    fit.fit,
-    machine.setup_r,
-    machine.doctor,
-):
-    main.add_command(_command)
+for _module in (verify, check, grade, init, record, reproduce, cite, fit, setup_r, doctor):
+    main.add_command(getattr(_module, _module.__name__.rpartition(".")[2]))

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from gd.cli import shared, verifying
+from gd.cli import options
 
 
 @click.command()
-@click.argument("data", type=shared.PATH)
+@click.argument("data", type=options.PATH)
 @click.argument("formula")
 @click.option(
     "--family",
@@ -26,9 +26,9 @@ from gd.cli import shared, verifying
 )
 @click.option("--intervals", is_flag=True, help="Add 95% confidence intervals, as R's confint.")
 @click.option("--verify", is_flag=True, help="Compare the fit with statsmodels, and with live R.")
-@shared.r_mode
-@shared.report
-@shared.as_json
+@options.r_mode
+@options.report
+@options.as_json
 def fit(
     data: Path,
     formula: str,
@@ -47,28 +47,29 @@ def fit(
     """
     from gd.checking.fitting import fit_file, verify_fit
 
-    options = {name: value for name, value in (("sheet", sheet), ("decimal", decimal)) if value}
-    result, frame = fit_file(data, formula, family, options)
-    checked = verify_fit(result, frame, mode) if verify or report or mode == "require" else None
+    reading = {name: value for name, value in (("sheet", sheet), ("decimal", decimal)) if value}
+    result, frame = fit_file(data, formula, family, reading)
     summary = result.summary(intervals=intervals) if report or not as_json else ""
-    if as_json:
-        shared.print_json(
-            result.as_dict(intervals=intervals) | (verifying.summary(checked) if checked else {})
-        )
-    else:
-        click.echo(summary)
-    if checked is None:
+    if not (verify or report or mode == "require"):
+        if as_json:
+            options.print_json(result.as_dict(intervals=intervals))
+        else:
+            click.echo(summary)
         return
+    from gd.citing.record import record_of_fit
     from gd.reports import terminal
+    from gd.reports.wording import Wording
 
-    if not as_json:
-        click.echo()
-        terminal.verification(checked)
-    if report:
-        from gd.citing import claims
-        from gd.reports.figures import picture
+    checked, words = verify_fit(result, frame, mode), Wording(language="en")
+    if as_json:
+        options.print_json(result.as_dict(intervals=intervals) | options.table_json(checked, words))
+    else:
+        click.echo(f"{summary}\n")
+        terminal.parity_table(checked, words)
+    if not report:
+        sys.exit(checked.status)
+    from gd.reports.figures import picture
 
-        record = claims.of_fit(result, data, options, checked)
-        pictures = [picture("The descent.", result.plot_convergence)]
-        verifying.write_report(report, record, checked, summary=summary, pictures=pictures)
-    sys.exit(0 if checked.agrees else 1)
+    record = record_of_fit(result, data, reading, checked)
+    pictures = [picture("The descent.", result.plot_convergence)]
+    options.finish(checked, words, record, None, report, summary=summary, pictures=pictures)

@@ -4,13 +4,23 @@ import math
 from collections.abc import Mapping
 from itertools import groupby
 
-from gd.checking.verdicts import Note
-from gd.recording.tolerance import JUMP
-from gd.suites.golden import Case
+from gd.explaining.evidence import Evidence, Explanation, Note
+from gd.explaining.witness import easiest
+from gd.suites.cases import JUMP, Case
 from gd.values.value import Value
 
 
-def departure(case: Case, watched: Value, names: Mapping[str, str]) -> Note | None:
+def from_path(evidence: Evidence, explanation: Explanation) -> None:
+    """Add to the witness where its loop parts from R's, if R's path was recorded."""
+    trial = easiest(evidence)
+    if explanation.witness and trial.differs and trial.obtained.value and trial.case.expected.path:
+        names = {name: match.parameter.name for name, match in evidence.matches.items()}
+        watched = evidence.watch(trial.case)
+        if watched and (note := _departure(trial.case, watched, names)):
+            explanation.witness.differences.append(note)
+
+
+def _departure(case: Case, watched: Value, names: Mapping[str, str]) -> Note | None:
     """`watched` has each Python variable's values and lines; `names` maps R's names to Python's."""
     variables = {
         name: [part.items for part in seen.items] for name, seen in watched.fields().items()
@@ -18,7 +28,7 @@ def departure(case: Case, watched: Value, names: Mapping[str, str]) -> Note | No
     found: list[tuple[int, Note]] = []
     for name, path in _paths(case).items():
         steps = [next(group) for _, group in groupby(enumerate(path), key=lambda step: step[1])]
-        ours = [number for _, number in steps]
+        passes, ours = [at for at, _ in steps], [number for _, number in steps]
         slack = min(case.tolerance, JUMP * (max(ours) - min(ours)))
         shared = {v: _shared(ours, seen[0], slack) for v, seen in variables.items()}
         moving = [v for v in variables if shared[v] and len(variables[v][0]) > 1]
@@ -31,20 +41,12 @@ def departure(case: Case, watched: Value, names: Mapping[str, str]) -> Note | No
         (theirs, lines), at = variables[twin], shared[twin]
         details = {"variable": twin, "line": lines[min(at, len(lines) - 1)]}
         if at < min(len(ours), len(theirs)):
-            details |= {
-                "pass": str(steps[at][0]),
-                "expected": repr(ours[at]),
-                "obtained": repr(theirs[at]),
-            }
-            found.append((steps[at][0], Note("leaves-path", details)))
+            details |= {"expected": repr(ours[at]), "obtained": repr(theirs[at])}
+            found.append((passes[at], Note("leaves-path", details | {"pass": str(passes[at])})))
         elif len(ours) != len(theirs):
-            details |= {"pass": str(steps[at - 1][0]), "updates": str(steps[-1][0])}
-            found.append(
-                (
-                    steps[at - 1][0] + 1,
-                    Note("goes-on" if at == len(ours) else "stops-early", details),
-                )
-            )
+            details |= {"pass": str(passes[at - 1]), "updates": str(passes[-1])}
+            code = "goes-on" if at == len(ours) else "stops-early"
+            found.append((passes[at - 1] + 1, Note(code, details)))
     return min(found, key=lambda item: item[0])[1] if found else None
 
 

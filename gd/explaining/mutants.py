@@ -1,31 +1,43 @@
-"""Name a mistake from the answers alone, or say nothing."""
+"""Name a mistake by finding the mutant of the R source that answers as the translation does."""
 
 import math
-import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import partial
+from itertools import combinations
 
-from gd.checking.verdicts import Note
-from gd.recording.tolerance import JUMP, scale
-from gd.suites.golden import Case, Mutant
+from gd.explaining.evidence import Evidence, Explanation, Note
+from gd.suites.cases import JUMP, Case, Mutant
 from gd.suites.trial import Trial
-from gd.values.align import Alignment, Leaf, Reading
-from gd.values.compare import compare, is_missing
+from gd.values.align import Alignment, Leaf, part_of
+from gd.values.compare import Tolerance, compare, is_missing
+from gd.values.labels import Reading
 from gd.values.outcome import Outcome
 from gd.values.value import Value
 
 Agrees = Callable[[Case, Outcome, Outcome], bool]  # the case, a model's answer, and Python's
 MOST_DECIMALS = 12
+MOST_PARTS = 5  # with more, no swap is looked for
 
 
-def behaves_like(trials: list[Trial], mutants: list[Mutant], reading: Reading) -> list[Note]:
+def known_mistake(evidence: Evidence, explanation: Explanation) -> None:
+    """Name a trap, or one of the suite's own mistakes."""
+    like = _behaves_like(evidence.trials, evidence.target.mutants, evidence.reading)
+    if like and like[0].code != "behaves-like":
+        explanation.causes += like
+
+
+def small_change(evidence: Evidence, explanation: Explanation) -> None:
+    """Name any mutant that fits, though it has no hint."""
+    explanation.causes += _behaves_like(evidence.trials, evidence.target.mutants, evidence.reading)
+
+
+def _behaves_like(trials: list[Trial], mutants: list[Mutant], reading: Reading) -> list[Note]:
     """The mutant that answers as the function does on every case, perhaps seen through a lens."""
     for lens, agrees in _lenses(trials, reading):
-        if lens and _evidence(Mutant("R"), trials, agrees, True):
+        if lens and _support(Mutant("R"), trials, agrees, True):
             return lens
-        scored = [
-            (score, m) for m in mutants if (score := _evidence(m, trials, agrees, bool(lens)))
-        ]
+        scored = [(score, m) for m in mutants if (score := _support(m, trials, agrees, bool(lens)))]
         most = max((score for score, _ in scored), default=0)
         best = [mutant for score, mutant in scored if score == most]
         hints = {mutant.hint for mutant in best if mutant.hint}
@@ -37,16 +49,16 @@ def behaves_like(trials: list[Trial], mutants: list[Mutant], reading: Reading) -
     return []
 
 
-def _evidence(mutant: Mutant, trials: list[Trial], agrees: Agrees, lensed: bool) -> int:
+def _support(mutant: Mutant, trials: list[Trial], agrees: Agrees, lensed: bool) -> int:
     """How many failures the mutant accounts for; 0 if it is contradicted, or the case is thin."""
     confirmed = endless = compared = 0
-    for case, obtained, comparison in trials:
+    for case, obtained, comparison, excused in trials:
         answer = mutant.answers.get(case.name, case.expected)
         if obtained.kind == "timeout":
             endless += answer.value is None
         elif case.name in mutant.unknown or answer.value is None:
             continue
-        elif obtained.value is None and (case.undefined or not _is_tame(answer.value)):
+        elif obtained.value is None and (excused or not _is_tame(answer.value)):
             continue  # Python raises where R gives NaN or Inf
         elif obtained.value is not None and agrees(case, answer, obtained):
             compared += 1
@@ -66,15 +78,17 @@ def _lenses(trials: list[Trial], reading: Reading) -> Iterator[tuple[list[Note],
     """Ways to read the results: as they are, with two parts swapped, or as rounded."""
 
     def slack(case: Case, answer: Outcome) -> float:
-        return JUMP * scale(case, answer)
+        return JUMP * case.scale(answer)
 
     def plain(case: Case, answer: Outcome, obtained: Outcome) -> bool:
-        return not compare(answer, obtained, slack(case, answer), reading).differences
+        return not compare(answer, obtained, Tolerance(slack(case, answer)), reading).differences
 
-    def swapped(case: Case, answer: Outcome, obtained: Outcome) -> bool:
-        value = answer.value
-        turned = Outcome(value=value and value.replace(value.items[::-1]))
-        return plain(case, turned, obtained)
+    def swapped(one: int, other: int, case: Case, answer: Outcome, obtained: Outcome) -> bool:
+        if answer.value is None or len(answer.value) <= other:
+            return False
+        parts = list(answer.value.items)
+        parts[one], parts[other] = parts[other], parts[one]
+        return plain(case, Outcome(value=answer.value.replace(parts)), obtained)
 
     def rounded(case: Case, answer: Outcome, obtained: Outcome) -> bool:
         assert answer.value and obtained.value
@@ -82,7 +96,7 @@ def _lenses(trials: list[Trial], reading: Reading) -> Iterator[tuple[list[Note],
         margin = slack(case, answer)
         return not aligned.differences and all(
             abs(leaf.expected - leaf.obtained)
-            <= 0.5 * 10.0 ** -decimals.get(_part(leaf), 99) + margin
+            <= 0.5 * 10.0 ** -decimals.get(part_of(leaf.place), 99) + margin
             if _is_numeric(leaf)
             else leaf.expected == leaf.obtained or all(map(is_missing, leaf[1:]))
             for leaf in aligned.leaves
@@ -90,19 +104,17 @@ def _lenses(trials: list[Trial], reading: Reading) -> Iterator[tuple[list[Note],
 
     yield [], plain
     example = trials[0].case.expected.value
-    if example and example.names and len(example) == 2:
-        yield [Note("swapped-outputs", {"order": ", ".join(map(str, example.names))})], swapped
+    if example and example.names and len(example) <= MOST_PARTS:
+        swap = Note("swapped-outputs", {"order": ", ".join(map(str, example.names))})
+        for pair in combinations(range(len(example)), 2):
+            yield [swap], partial(swapped, *pair)
     decimals: dict[str, int] = {}
     for leaf in numeric_leaves(trials, reading):
         places = -int(Decimal(repr(leaf.obtained)).normalize().as_tuple().exponent)
-        decimals[_part(leaf)] = max(decimals.get(_part(leaf), 0), places)
+        decimals[part_of(leaf.place)] = max(decimals.get(part_of(leaf.place), 0), places)
     decimals = {part: places for part, places in decimals.items() if places <= MOST_DECIMALS}
     if decimals:
         yield [Note("rounds-result")], rounded
-
-
-def _part(leaf: Leaf) -> str:
-    return re.sub(r"\[\d+\]", "", leaf.place)
 
 
 def _is_numeric(leaf: Leaf) -> bool:
@@ -110,7 +122,7 @@ def _is_numeric(leaf: Leaf) -> bool:
 
 
 def numeric_leaves(trials: list[Trial], reading: Reading) -> Iterator[Leaf]:
-    for case, obtained, _ in trials:
+    for case, obtained, *_ in trials:
         if case.expected.value and obtained.value:
             yield from filter(
                 _is_numeric, Alignment(case.expected.value, obtained.value, reading).leaves

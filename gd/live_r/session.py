@@ -13,7 +13,8 @@ from typing import Any, Self
 from gd.errors import InputError
 from gd.live_r.install import find_r, why_no_r
 from gd.processes import Channel, Gone, child_command
-from gd.suites.golden import Args, RPlatform
+from gd.suites.cases import Args
+from gd.suites.golden import RPlatform
 from gd.values.codec import from_plain
 from gd.values.outcome import Outcome
 from gd.values.value import plain

@@ -8,7 +8,7 @@ from math import isfinite
 from random import Random
 from typing import Any
 
-from gd.recording.traits import Source
+from gd.recording.traits import Traits
 from gd.values.value import Value
 
 # Dictionary order and Python's order disagree on these.
@@ -22,7 +22,7 @@ WORDY = re.compile(r"[^\W\d]+(?:[ -][^\W\d]+)*")
 class Draws:
     random: Random
     theme: str
-    source: Source
+    source: Traits
 
     def item(self, like: Value, known: list[Any]) -> Any:
         model = self.random.choice(known)

@@ -11,8 +11,9 @@ import tomli_w
 from gd.errors import InputError
 from gd.files import write_text
 from gd.recording.lesson import FoundFunction, Lesson, run_lesson
-from gd.recording.record import Recording, record
-from gd.suites.suite import FORMAT, find_suite
+from gd.recording.recorder import Recording, record
+from gd.suites.sealed import FORMAT
+from gd.suites.suite import find_suite
 
 INLINE = 70  # a longer argument goes to examples.R, under a name
 EXAMPLE = "add a call such as `{name}(...)` to the lesson, with example inputs, and run init again"

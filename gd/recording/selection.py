@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable
 from itertools import combinations, islice, zip_longest
 
 from gd.live_r.session import RSession
-from gd.recording.calibration import calibrate, is_fair, obstacle
+from gd.recording.calibration import calibrate, is_fair, obstacle, undefined
 from gd.recording.mutation import answers_alike
-from gd.recording.traits import Source
+from gd.recording.traits import Traits
 from gd.recording.variation import THEMES, vary, with_tie
-from gd.suites.golden import Args, Case, Mutant
+from gd.suites.cases import Args, Case, Mutant
 from gd.values.outcome import Outcome
 from gd.values.value import Value
 
@@ -27,7 +27,7 @@ class Selection:
     """Each step works cheap cases first, until its share of the time budget is spent."""
 
     def __init__(
-        self, r: RSession, name: str, source: Source, examples: list[Case], seconds: float
+        self, r: RSession, name: str, source: Traits, examples: list[Case], seconds: float
     ) -> None:
         self.r, self.name, self.source = r, name, source
         self.examples = examples
@@ -90,7 +90,7 @@ class Selection:
         started = time.monotonic()
         (outcome,) = self.r.run(self.name, [args], seconds=limit)
         case = Case(f"{theme} {len(self._seen)}", args, outcome)
-        if outcome.kind == "error" and not outcome.flags and not case.long:
+        if outcome.kind == "error" and not outcome.flags and not case.dear:
             case.role, case.reason = "noted", obstacle(outcome)
             self._refused.append(case)
         if not is_fair(case, self.examples):
@@ -144,7 +144,7 @@ class Selection:
             by_theme.setdefault(case.name.split()[0], []).append(case)
         turns = (case for row in zip_longest(*by_theme.values()) for case in row if case)
         in_time = (case for case in turns if self._in_time(until))
-        cheap = not any(case.long for case in self.chosen)
+        cheap = not any(case.dear for case in self.chosen)
         list(islice(filter(self._take, in_time), 2 * VARIED if cheap else VARIED))
 
     def _complete(self, names: list[str], until: float) -> None:
@@ -183,4 +183,4 @@ def _brief(answer: Outcome) -> Outcome:
 def _plainness(case: Case) -> tuple[int, bool]:
     """Sorts first the cases that do real work at little cost."""
     passes = case.expected.passes
-    return 1 if passes == 1 else passes // 200, case.size < 4 or case.undefined
+    return 1 if passes == 1 else passes // 200, case.size < 4 or undefined(case)

@@ -4,24 +4,15 @@ import math
 from collections.abc import Iterable
 from random import Random
 
-from gd.suites.golden import Args, Case
-from gd.values.align import Reading
-from gd.values.compare import compare
+from gd.suites.cases import Args, Case
+from gd.values.compare import Tolerance, compare
+from gd.values.labels import Reading
 from gd.values.outcome import Outcome
 from gd.values.value import CONTAINERS, Value
 
 NUDGES = 16
 FLOOR = 1e-12  # this and the next two are shares of the case's scale
 UNSTABLE = 1e-11  # with a wider spread, the case amplifies rounding too much to grade
-JUMP = 1e-9  # with a wider spread, the nudges probably crossed a tie
-
-
-def scale(case: Case, outcome: Outcome | None = None) -> float:
-    """The largest finite number in the data or the result."""
-    result = (outcome or case.expected).value
-    data = [value for value in case.args.values() if value.size() > 1] or case.args.values()
-    numbers = (n for value in (*data, result) if value for n in value.numbers())
-    return max((abs(n) for n in numbers if math.isfinite(n)), default=0.0)
 
 
 def nudged(args: Args, random: Random, kept: Iterable[str] = ()) -> Args:
@@ -40,11 +31,14 @@ def nudged(args: Args, random: Random, kept: Iterable[str] = ()) -> Args:
 
 def spread(case: Case, repeats: Iterable[Outcome]) -> float:
     """The farthest that a repeat lands from R's answer; infinite if it changes shape."""
-    results = [compare(case.expected, repeat, math.inf, Reading()) for repeat in repeats]
-    return max(math.inf if result.differences else result.gap for result in results)
+    results = [compare(case.expected, repeat, Tolerance(math.inf), Reading()) for repeat in repeats]
+    return max(
+        math.inf if result.differences else max(result.gaps.values(), default=0)
+        for result in results
+    )
 
 
 def tolerance(case: Case, measured: float) -> float | None:
     """None if the case is too unstable to hold anyone to."""
-    size = scale(case)
+    size = case.scale()
     return max(16 * measured, FLOOR * size) if measured <= UNSTABLE * size else None

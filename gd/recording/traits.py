@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from gd.suites.golden import Parameter
+from gd.suites.cases import Parameter
 
 ROUNDING = "round|signif|floor|ceiling|trunc"
 MISSING = r"is\.na|anyNA|na\.rm|na\.omit|complete\.cases|useNA|addNA|exclude|coalesce|\w+_na"
@@ -13,7 +13,7 @@ ZERO_SHY = r":|\[\[?|substr(ing)?|str_sub|signif|matrix|diff"
 
 
 @dataclass(frozen=True)
-class Source:
+class Traits:
     parameters: list[Parameter]
     calls: list[str] = field(default_factory=list)
     numbers: list[float] = field(default_factory=list)

@@ -9,8 +9,8 @@ from random import Random
 from typing import Any
 
 from gd.recording.draws import WORDY, Draws
-from gd.recording.traits import ROUNDING, TEXT, ZERO_SHY, Source
-from gd.suites.golden import Args, Parameter
+from gd.recording.traits import ROUNDING, TEXT, ZERO_SHY, Traits
+from gd.suites.cases import Args, Parameter
 from gd.values.value import CONTAINERS, Value
 
 LENGTHS = (1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 9, 12, 21)
@@ -21,14 +21,14 @@ THEMES = (
 NEEDS = {"halves": ROUNDING, "spelling": TEXT}
 
 
-def vary(examples: Sequence[Args], source: Source, seed: str) -> Iterator[tuple[str, Args]]:
+def vary(examples: Sequence[Args], source: Traits, seed: str) -> Iterator[tuple[str, Args]]:
     """Endless (theme, arguments) pairs, the same for the same seed."""
     random = Random(seed)
     for theme in cycle([t for t in THEMES if t not in NEEDS or source.uses(NEEDS[t])]):
         yield theme, _Call(random, theme, examples, source).arguments()
 
 
-def with_tie(args: Args, source: Source, sides: Sequence[float | None]) -> Iterator[Args]:
+def with_tie(args: Args, source: Traits, sides: Sequence[float | None]) -> Iterator[Args]:
     """Calls that may make equal the two sides of a comparison that `args` led to."""
     left, right = sides
     if left is None or right is None or left == right or not isfinite(left - right):
@@ -56,7 +56,7 @@ def _tied(value: Value, left: float, right: float) -> Iterator[Value]:
 
 
 class _Call:
-    def __init__(self, random: Random, theme: str, examples: Sequence[Args], source: Source):
+    def __init__(self, random: Random, theme: str, examples: Sequence[Args], source: Traits):
         self.random, self.theme, self.examples, self.source = random, theme, examples, source
         self.draws = Draws(random, theme, source)
         self.example = random.choice(examples)

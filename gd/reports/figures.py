@@ -2,17 +2,11 @@
 
 import base64
 import io
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
 from matplotlib.figure import Figure
-
-from gd import plots
-from gd.checking.crosschecks.logistic import sample
-from gd.checking.crosschecks.tutorial import points
-from gd.methods.steps import search_intercept
 
 STYLE: Any = {
     "svg.fonttype": "none",
@@ -31,6 +25,7 @@ class Picture(NamedTuple):
 
 
 def picture(caption: str, draw: Callable[[Any], object]) -> Picture:
+    """A figure of what `draw` puts on the axis that it is given."""
     with mpl.rc_context(STYLE):
         figure = Figure((4.6, 3.2))
         draw(figure.add_axes((0.17, 0.17, 0.8, 0.74)))
@@ -38,22 +33,3 @@ def picture(caption: str, draw: Callable[[Any], object]) -> Picture:
     return Picture(
         caption, "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
     )
-
-
-def of_suites(names: list[str]) -> Iterator[Picture]:
-    if "tutorial" in names:
-        x, y = points()
-        best = search_intercept(x, y).intercept
-        drawings: dict[str, Callable[..., None]] = {
-            "The tutorial's ten points.": plots.points,
-            "Residuals before the search.": plots.residuals,
-            "Residuals after it.": partial(plots.residuals, intercept=best),
-            "The sum of squares by intercept.": plots.sum_of_squares,
-            "The descent of gd over the contours of the loss.": plots.descent,
-            "The gradient is still above the threshold at pass 1000.": plots.gradient,
-        }
-        yield from (picture(text, partial(draw, x=x, y=y)) for text, draw in drawings.items())
-    if "logistic" in names:
-        frame = sample()
-        draw = partial(plots.logistic_loss, x=frame.drop(columns="won"), y=frame["won"])
-        yield picture("The loss of logistic, on synthetic data.", draw)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from gd.checking.verdicts import Assessment
+from gd.checking.verdicts import Judgement
 from gd.files import digest, write_text
 from gd.reports.pages import page
 from gd.reports.wording import Wording, system_locale
@@ -36,11 +36,11 @@ class Gradebook:
         self.entries: list[dict[str, Any]] = []
         (folder / "feedback").mkdir(parents=True, exist_ok=True)
 
-    def add(self, assessment: Assessment) -> None:
-        shown = self._words.assessment(assessment)
+    def add(self, judgement: Judgement) -> None:
+        shown = self._words.judgement(judgement)
         # The digest keeps apart two names that differ only in what a file name cannot hold.
         stem = re.sub(r"[^\w.-]+", "_", shown["file"]).strip("._")[-60:]
-        shown["feedback"] = f"feedback/{stem}-{digest(assessment.file)[:6]}.html"
+        shown["feedback"] = f"feedback/{stem}-{digest(judgement.subject)[:6]}.html"
         html = page("feedback", shown=shown, words=self._words, title=self._title)
         write_text(self.folder / shown["feedback"], html)
         self.entries.append(shown)

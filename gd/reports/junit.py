@@ -1,42 +1,37 @@
 """JUnit XML, for CI."""
 
-from collections.abc import Iterable
-from typing import Any
+from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
 
-from junitparser import Failure, JUnitXml, Skipped, TestCase, TestSuite
+from gd.checking.verdicts import GOLDEN, Judgement, Verdict
+from gd.reports.terminal import feedback_lines
+from gd.reports.wording import Wording
+from gd.text import printable
 
-from gd.checking.verdicts import Verification
-from gd.reports.wording import printable
-
-
-def of_verification(verification: Verification) -> str:
-    results = {"different": Failure, "not run": Skipped}
-    return _xml(
-        (c.subject, c.against, results.get(c.status), c.detail) for c in verification.checks
-    )
+MARK = '<testsuite name="gd-parity"'
 
 
-def of_assessment(shown: dict[str, Any]) -> str:
-    def message(function: dict[str, Any]) -> str:
-        call = [function["witness"]["call"]] if function["witness"] else []
-        return " ".join([f"{function['verdict']}:", *function["explanations"], *call])
-
-    return _xml(
-        (shown["file"], f["function"], None if f["verdict"] == "faithful" else Failure, message(f))
-        for f in shown["functions"]
-    )
-
-
-def _xml(rows: Iterable[tuple[str, str, Any, str]]) -> str:
+def junit_xml(judgement: Judgement, words: Wording) -> str:
+    """A test for each verdict."""
     suite, root = TestSuite("gd-parity"), JUnitXml()
-    for group, name, result, message in rows:
-        case = TestCase(printable(name), printable(group))
-        case.result = [result(printable(message))] if result else []
+    for verdict in judgement.verdicts:
+        against = "" if verdict.against == GOLDEN else f" against {verdict.against}"
+        case = TestCase(printable(verdict.target + against), printable(judgement.subject))
+        if verdict.word != "faithful":
+            case.result = [_result(verdict, words)]
         suite.add_testcase(case)
     root.add_testsuite(suite)
     root.update_statistics()
-    return (
-        '<?xml version="1.0" encoding="utf-8"?>\n'
-        + str(root.tostring().decode()).split("?>")[-1].strip()
-        + "\n"
+    body = str(root.tostring().decode()).split("?>")[-1].strip()
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{body}\n'
+
+
+def _result(verdict: Verdict, words: Wording) -> Failure | Skipped | Error:
+    kind = Failure if verdict.differs else Skipped if verdict.optional else Error
+    shown = words.verdict(verdict)
+    summary = printable(
+        " ".join([f"{verdict.word}:", *(shown["explanations"] or [verdict.detail])])
     )
+    result: Failure | Skipped | Error = kind(summary)
+    # GitLab shows only the body.
+    result.text = printable("\n".join([verdict.detail or summary, *feedback_lines(shown, words)]))
+    return result

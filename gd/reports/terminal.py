@@ -1,51 +1,73 @@
 """Results on a terminal. Other people's text is never read as markup."""
 
-from collections import Counter
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from gd.checking.verdicts import Reproduction, Strength, Verification
-from gd.reports.wording import Wording, printable, strength_line
+from gd.checking.verdicts import GOLDEN, Judgement
+from gd.reports.wording import Wording
+from gd.text import printable
 
-STYLES = {"different": "bold red", "unfaithful": "bold red", "broken": "bold red"}
-STYLES |= {"not run": "yellow", "missing": "yellow"}
+if TYPE_CHECKING:
+    from gd.citing.reproduce import Reproduction
+
+STYLES = dict.fromkeys(("different", "unfaithful", "broken"), "bold red")
+STYLES |= dict.fromkeys(("not run", "not checked", "missing", "fragile"), "yellow")
 MOST_LISTED = 8
 
 
 def say(*parts: str | tuple[str, str]) -> None:
+    """Print a line of texts, each with a style or without."""
     clean = [printable(p) if isinstance(p, str) else (printable(p[0]), p[1]) for p in parts]
     Console(highlight=False).print(Text.assemble(*clean), soft_wrap=True)
 
 
-def headline(result: Verification) -> str:
-    count = Counter(check.status for check in result.checks)
-    ran = len(result.checks) - count["not run"]
-    text = (
-        (f"All {ran} checks agree" if ran > 1 else "The one check agrees")
-        if result.agrees
-        else f"{count['different']} of {ran} checks differ"
-    )
-    return text + (f"; {count['not run']} not run." if count["not run"] else ".")
+def feedback(shown: dict[str, Any], words: Wording) -> None:
+    """Print what a student is told."""
+    for target in shown["functions"]:
+        verdict = target["verdict"]
+        counted = target["cases"] and verdict not in ("broken", "not checked")
+        score = f" ({words('agrees-on', **target)})" if counted else ""
+        say(
+            (target["function"], "bold"),
+            ": ",
+            (words(verdict), STYLES.get(verdict, "green")),
+            score,
+        )
+        _indented(feedback_lines(target, words))
+        _indented((f"{words('note')}: {note}" for note in target["notes"]), "dim")
+    for note in shown["notes"]:
+        say((f"{words('note')}: {note}", "yellow"))
 
 
-def verification(result: Verification) -> None:
+def feedback_lines(target: dict[str, Any], words: Wording) -> Iterator[str]:
+    """One target's explanation, as lines of plain text."""
+    yield from target["explanations"]
+    if witness := target["witness"]:
+        yield f"{words('smallest-call')}:"
+        yield f"  {witness['call']}"
+        yield f"  R:      {witness['expected']}"
+        yield f"  Python: {witness['obtained']}"
+        yield from witness["differences"]
+
+
+def parity_table(judgement: Judgement, words: Wording, footnotes: Iterable[object] = ()) -> None:
+    """Print a row for each verdict, then the differences, and last the headline."""
     table = Table("Python", "Against", "Result", "Cases", "ULP", "", box=None, pad_edge=False)
     table.columns[3].justify = table.columns[4].justify = "right"
     for column in table.columns[:5]:
         column.no_wrap = True
-    for check in result.checks:
-        brief = check.status in ("different", "not run")  # their details follow, unwrapped
+    for verdict in judgement.verdicts:
         table.add_row(
-            Text(printable(check.subject)),
-            Text(printable(check.against)),
-            Text(check.status, STYLES.get(check.status, "green")),
-            str(check.cases or ""),
-            "" if check.ulps is None else f"{check.ulps:.6g}",
-            Text("" if brief else printable(check.detail), "dim"),
+            Text(printable(verdict.target)),
+            Text(printable(verdict.against)),
+            Text(verdict.status, STYLES.get(verdict.status, "green")),
+            str(verdict.cases or ""),
+            "" if verdict.ulps is None else f"{verdict.ulps:.6g}",
+            Text(printable(verdict.detail) if verdict.word == "faithful" else "", "dim"),
         )
     console = Console()
     console.width = console.width if console.is_terminal else 160
@@ -54,53 +76,25 @@ def verification(result: Verification) -> None:
         text.rstrip()
         console.print(text)
     say()
-    for check in result.checks:
-        if check.status == "different":
-            say((f"{check.subject} against {check.against}: ", "bold red"), check.detail)
-    for reason in dict.fromkeys(c.detail for c in result.checks if c.status == "not run"):
-        say(("Not run: ", "yellow"), reason)
-    strengths(result.strengths, most=0)
-    say((headline(result), "bold green" if result.agrees else "bold red"))
+    explained = {v.target for v in judgement.verdicts if v.differs and v.against == GOLDEN}
+    for verdict in judgement.verdicts:
+        if verdict.differs:
+            say((f"{verdict.target} against {verdict.against}: ", "bold red"), verdict.detail)
+            if verdict.against == GOLDEN or verdict.target not in explained:
+                _indented(feedback_lines(words.verdict(verdict), words))
+    for reason in dict.fromkeys(v.detail for v in judgement.verdicts if v.word == "not checked"):
+        say(("Not checked: ", "yellow"), reason)
+    for footnote in footnotes:
+        say(str(footnote))
+    say((words.headline(judgement, table=True), "bold green" if judgement.agrees else "bold red"))
 
 
-def strengths(found: list[Strength], most: int = 1000) -> None:
-    for strength in found:
-        say(strength_line(strength))
-        for name in strength.survivors[:most]:
-            say(f"  survives: {name}")
-
-
-def assessment(shown: dict[str, Any], words: Wording) -> None:
-    for function in shown["functions"]:
-        verdict = function["verdict"]
-        counted = function["cases"] and verdict != "broken"
-        score = f" ({words('agrees-on', **function)})" if counted else ""
-        say(
-            (function["function"], "bold"),
-            ": ",
-            (words(verdict), STYLES.get(verdict, "green")),
-            score,
-        )
-        _indented(function["explanations"])
-        if witness := function["witness"]:
-            _indented([f"{words('smallest-call')}:", f"  {witness['call']}"])
-            _indented([f"  R:      {witness['expected']}", f"  Python: {witness['obtained']}"])
-            _indented(witness["differences"])
-        _indented((f"{words('note')}: {note}" for note in function["notes"]), "dim")
-    for note in shown["notes"]:
-        say((f"{words('note')}: {note}", "yellow"))
-
-
-def _indented(lines: Iterable[str], style: str = "") -> None:
-    for line in lines:
-        say((f"  {line}", style))
-
-
-def reproduction(result: Reproduction) -> None:
+def reproduction(result: "Reproduction") -> None:
     if result.moved:
         say(("Not reproduced. ", "bold red"), "What moved:")
-        more = len(result.moved) - MOST_LISTED
-        _indented(result.moved[:MOST_LISTED] + [f"and {more} more"] * (more > 0))
+        _indented(result.moved[:MOST_LISTED])
+        if len(result.moved) > MOST_LISTED:
+            _indented([f"and {len(result.moved) - MOST_LISTED} more"])
     else:
         say(("Reproduced: ", "bold green"), result.digest)
     if result.failures:
@@ -111,3 +105,8 @@ def reproduction(result: Reproduction) -> None:
         _indented(result.circumstances)
     elif result.moved:
         say("The environment is the same.")
+
+
+def _indented(lines: Iterable[str], style: str = "") -> None:
+    for line in lines:
+        say((f"  {line}", style))

@@ -10,43 +10,45 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from gd.checking.verdicts import Assessment, Note, Strength, Verdict
+from gd.checking.verdicts import Judgement, Verdict
+from gd.explaining.evidence import Note
 from gd.suites.suite import Suite
+from gd.text import printable
 
 LANGUAGES = ("en", "pt")
 
 
 def system_locale(category: str = "LC_MESSAGES") -> str:
-    names = ("LANGUAGE",) * (category == "LC_MESSAGES") + ("LC_ALL", category, "LANG")
+    """The user's locale for a category, such as pt_BR."""
+    names = ["LC_ALL", category, "LANG"]
+    if category == "LC_MESSAGES":
+        names.insert(0, "LANGUAGE")
     with suppress(ValueError):
         found = (
             next(filter(None, map(os.environ.get, names)), None) or locale.getlocale()[0] or "en"
         )
-        return re.split("[.:@]", found.replace("Portuguese_Brazil", "pt_BR"))[
-            0
-        ]  # as Windows has it
+        return re.split("[.:@]", found.replace("Portuguese_Brazil", "pt_BR"))[0]  # as on Windows
     return "en"
 
 
-def printable(text: object) -> str:
-    """Without the control characters that would steer a terminal or break XML."""
-    return re.sub("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", "?", str(text))
-
-
 @cache
-def _catalogue() -> dict[str, list[str]]:
-    return tomllib.loads(Path(__file__).with_name("messages.toml").read_text("utf-8"))
+def catalogue() -> dict[str, list[str]]:
+    """Every message of messages/, by its key."""
+    files = sorted(Path(__file__).with_name("messages").glob("*.toml"))
+    return {key: texts for f in files for key, texts in tomllib.loads(f.read_text("utf-8")).items()}
 
 
 class Wording:
-    def __init__(self, suite: Suite, language: str | None = None) -> None:
+    """Call it with a message's key, and the values for its blanks."""
+
+    def __init__(self, suite: Suite | None = None, language: str | None = None) -> None:
         self.language = language or (
             "pt" if system_locale().lower().startswith(("pt", "port")) else "en"
         )
-        self._mistakes = suite.spec.mistakes
+        self._mistakes = suite.spec.mistakes if suite else {}
 
     def __call__(self, code: str, **details: object) -> str:
-        template = _catalogue()[code][LANGUAGES.index(self.language)]
+        template = catalogue()[code][LANGUAGES.index(self.language)]
         return printable(template.format_map(defaultdict(str, details)))
 
     def note(self, note: Note) -> str:
@@ -54,24 +56,37 @@ class Wording:
             return printable((self.language == "pt" and mistake.pt) or mistake.en)
         return self(note.code, **note.details)
 
-    def assessment(self, assessment: Assessment) -> dict[str, Any]:
-        """All that any report shows of a translation; `check --json` prints just this."""
+    def headline(self, judgement: Judgement, *, table: bool) -> str:
+        """The judgement in a line: for a parity `table`, or for a student."""
+        if not table:
+            return self(("all-faithful", "not-all-faithful", "could-not-check")[judgement.status])
+        unchecked = sum(verdict.word == "not checked" for verdict in judgement.verdicts)
+        differing = sum(verdict.differs for verdict in judgement.verdicts)
+        ran = len(judgement.verdicts) - unchecked
+        agreed = f"All {ran} checks agree" if ran > 1 else "The one check agrees"
+        text = (agreed, f"{differing} of {ran} checks differ", "Could not check")[judgement.status]
+        return text + (f"; {unchecked} not run." if unchecked else ".")
+
+    def judgement(self, judgement: Judgement) -> dict[str, Any]:
+        """All that any report shows of a judgement; `check --json` prints just this."""
         return {
-            "file": printable(assessment.file),
-            "agrees": assessment.agrees,
-            "functions": [self._verdict(verdict) for verdict in assessment.verdicts],
-            "notes": list(map(self.note, assessment.notes)),
+            "file": printable(judgement.subject),
+            "agrees": judgement.agrees,
+            "headline": self.headline(judgement, table=False),
+            "functions": list(map(self.verdict, judgement.verdicts)),
+            "notes": list(map(self.note, judgement.notes)),
         }
 
-    def _verdict(self, verdict: Verdict) -> dict[str, Any]:
-        witness = verdict.witness
+    def verdict(self, verdict: Verdict) -> dict[str, Any]:
+        explanation = verdict.explanation
+        witness = explanation.witness
         return {
-            "function": verdict.function,
-            "verdict": verdict.verdict,
+            "function": verdict.target,
+            "verdict": verdict.word,
             "passed": verdict.passed,
             "cases": verdict.cases,
-            "mistakes": [note.name or note.code for note in verdict.mistakes],
-            "explanations": list(map(self.note, verdict.mistakes)),
+            "mistakes": [note.name or note.code for note in explanation.causes],
+            "explanations": list(map(self.note, explanation.causes)),
             "witness": witness
             and {
                 "call": printable(witness.call),
@@ -79,11 +94,5 @@ class Wording:
                 "obtained": printable(witness.obtained),
                 "differences": list(map(self.note, witness.differences)),
             },
-            "notes": list(map(self.note, verdict.notes)),
+            "notes": list(map(self.note, [*explanation.clues, *verdict.notes])),
         }
-
-
-def strength_line(strength: Strength) -> str:
-    total = strength.exposed + len(strength.survivors)
-    spare = f" ({len(strength.equivalent)} more equivalent)" if strength.equivalent else ""
-    return f"{strength.function}: the cases expose {strength.exposed} of {total} mutants{spare}"

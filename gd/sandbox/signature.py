@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from gd.suites.golden import Parameter
+from gd.suites.cases import Parameter
 from gd.text import simplified
 from gd.values.codec import Data
 from gd.values.value import Value

@@ -12,6 +12,8 @@ import numpy as np
 from gd.sandbox.loader import is_own
 from gd.values.value import Value
 
+MOST_WATCHED = 4  # items of an array, which then may be parameters and not data
+
 
 class _SeenEnough(BaseException):
     pass
@@ -59,5 +61,5 @@ def _numbers(variables: dict[str, Any]) -> Iterator[tuple[str, float]]:
     for name, value in list(variables.items()):
         if isinstance(value, int | float | np.floating):
             yield name, float(value)
-        elif getattr(value, "shape", None) == (2,) and isinstance(value, np.ndarray):
+        elif isinstance(value, np.ndarray) and value.ndim == 1 and len(value) <= MOST_WATCHED:
             yield from _numbers({f"{name}[{i}]": item for i, item in enumerate(value)})

@@ -109,7 +109,7 @@ class Worker:
         finally:
             if pyplot := sys.modules.get("matplotlib.pyplot"):
                 pyplot.close("all")
-        return Outcome(value=value, flags=tuple(f"changed:{name}" for name in changed))
+        return Outcome(value=value, changed=tuple(changed))
 
 
 def _bound(function: Function, args: dict[str, Any]) -> Callable[[], Any]:

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from gd.suites.golden import Case
-from gd.values.compare import Comparison
+from gd.suites.cases import Case
+from gd.values.compare import Comparison, Tolerance, compare, describe, where
+from gd.values.labels import Reading
 from gd.values.outcome import Outcome
 
 
@@ -11,34 +12,33 @@ class Trial(NamedTuple):
     case: Case
     obtained: Outcome
     comparison: Comparison
-
-    @property
-    def changed(self) -> list[str]:
-        """The arguments that the call altered."""
-        return [flag[8:] for flag in self.obtained.flags if flag.startswith("changed:")]
+    excused: bool = False  # Python raised an error where it may: neither a pass nor a failure
 
     @property
     def differs(self) -> bool:
         return bool(self.comparison.differences)
 
     @property
-    def excused(self) -> bool:
-        """Python raised an error where R has no real answer."""
-        return bool(self.case.expected.value) and not (self.obtained.value or self.differs)
+    def failed(self) -> bool:
+        return self.differs or bool(self.obtained.changed)
 
     @property
-    def failed(self) -> bool:
-        return self.differs or bool(self.changed)
+    def passed(self) -> bool:
+        return not (self.failed or self.excused)
 
     @property
     def complaint(self) -> str:
-        """The most important thing wrong."""
+        """The most important thing wrong, in a line."""
         if not self.differs:
-            return f"it changes its argument {', '.join(self.changed)}"
+            return f"it changes its argument {', '.join(self.obtained.changed)}"
         first = self.comparison.differences[0]
-        return f"{first.place}: expected {first.expected}, obtained {first.obtained}"
+        expected, obtained = describe(first.expected), describe(first.obtained)
+        return f"{where(first)}: expected {expected}, obtained {obtained}"
 
 
-def answers(trials: list[Trial]) -> dict[str, Outcome]:
-    """By case. An error's text is left out, since it can name the user's folders."""
-    return {t.case.name: Outcome(t.obtained.kind, t.obtained.value) for t in trials}
+def tried(case: Case, obtained: Outcome, tolerance: Tolerance | None, reading: Reading) -> Trial:
+    """Hold an outcome to R's. With no tolerance it must have R's bits, and no error is excused."""
+    raised = obtained.kind == "error" and not obtained.flags and case.expected.value is not None
+    if raised and tolerance is not None and (case.may_raise or case.role == "beyond"):
+        return Trial(case, obtained, Comparison(), excused=True)
+    return Trial(case, obtained, compare(case.expected, obtained, tolerance, reading))

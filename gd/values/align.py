@@ -1,71 +1,62 @@
 """Pair each number or string of R's answer with its place in Python's, whatever the container."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import product
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from gd.text import simplified
-from gd.values.value import CONTAINERS, Labels, Value, label
+from gd.values.labels import Reading
+from gd.values.tree import Branch, tree
+from gd.values.value import Labels, Value, label
 
 # From most to least important.
 KINDS = ("error", "shape", "labels", "length", "order", "missing", "value", "path")
-
-
-MOST_SHOWN = 8
-Guess = tuple[tuple[str, ...], tuple[str, ...]]  # R's names left over, and Python's labels
+NA_SPELLINGS = ("NA", "<NA>", "nan", "NaN", "None")
+ROW_LABELS = ("", "index")  # columns that only hold what pandas' index held
+Place = tuple[str | int, ...]  # the labels and positions that lead to a part of a result
 
 
 class Difference(NamedTuple):
     kind: str
-    place: str
-    expected: str
-    obtained: str
+    place: Place
+    expected: Any  # an item, a branch, labels, or the text of an error
+    obtained: Any
     size: float = 0.0
 
 
 class Leaf(NamedTuple):
-    place: str
+    place: Place
     expected: Any
     obtained: Any
-
-
-class Branch(NamedTuple):
-    labels: Labels | None
-    children: Sequence[Any]  # branches, or bare items
-    source: Value | None = None
 
 
 class Key(str):
     """A label standing in for a value, as when a Series stands in for a two-column table."""
 
 
-@dataclass(frozen=True)
-class Reading:
-    """How to read results. `fields` name parts and may come in any order; other labels are data."""
+def place_text(place: Place) -> str:
+    """A place as Python would index it: result["media"][2]."""
+    return "result" + "".join(f"[{json.dumps(step, ensure_ascii=False)}]" for step in place)
 
-    fields: frozenset[str] = frozenset()
-    aliases: Mapping[str, Iterable[str]] = field(default_factory=dict)
 
-    def find(self, name: str | None, labels: Labels) -> int | None:
-        if name in labels:
-            return labels.index(name)
-        simple = list(map(simplified, labels))
-        spellings = map(simplified, (name, *self.aliases.get(name or "", ())))
-        return next((simple.index(s) for s in spellings if s and s in simple), None)
+def part_of(place: Place) -> str:
+    """The part that a place lies in, such as a column: its labels, without its positions."""
+    return "/".join(step for step in place if isinstance(step, str))
 
 
 class Alignment:
+    """Two values side by side: their paired `leaves`, and the `differences` in their structure."""
+
     def __init__(self, expected: Value, obtained: Value, reading: Reading) -> None:
         self.reading = reading
         self.leaves: list[Leaf] = []
         self.differences: list[Difference] = []
         self.assumed: set[tuple[str, str]] = set()  # (what, about which labels)
-        self.guessed: Guess = (), ()
-        self._pair(_tree(expected), _tree(obtained), "result")
+        # NULL may be None, NaN or empty, but NA may not be empty.
+        empty = expected.type == "null" and obtained.type != "null" and not obtained.items
+        if not empty:
+            self._pair(tree(expected), tree(obtained), ())
 
-    def _pair(self, expected: Any, obtained: Any, place: str) -> None:
+    def _pair(self, expected: Any, obtained: Any, place: Place) -> None:
         if not isinstance(expected, Branch):
             self._pair_item(expected, obtained, place)
         elif isinstance(obtained, Branch):
@@ -75,58 +66,57 @@ class Alignment:
         elif expected.children or obtained is not None:
             self._differ("shape", place, expected, obtained)
 
-    def _pair_item(self, expected: Any, obtained: Any, place: str) -> None:
+    def _pair_item(self, expected: Any, obtained: Any, place: Place) -> None:
         if not isinstance(obtained, Branch):
             self.leaves.append(Leaf(place, expected, obtained))
             return
         at = 0 if len(obtained.children) == 1 else None
-        if at is None and place == "result" and obtained.children:
+        if at is None and not place and obtained.children and self.reading.lone:
             at = self.reading.find("result", obtained.labels or ())
             at = 0 if at is None and _is_tuple(obtained) else at
             self.assumed.add(("extra-results", ""))
         if at is not None:
             self._pair(expected, obtained.children[at], place)
-        elif expected is not None or obtained.children:
+        elif expected is not None or obtained.children or not place:
             self._differ("shape", place, expected, obtained)
 
-    def _pair_branches(self, expected: Branch, obtained: Branch, place: str) -> None:
-        if place == "result" and (inner := self._wrapped(expected, obtained)):
+    def _pair_branches(self, expected: Branch, obtained: Branch, place: Place) -> None:
+        if not place and (inner := self._wrapped(expected, obtained)):
             self.assumed.add(("extra-results", ""))
             obtained = inner
         places = self._places(expected, obtained, place)
         for index, (child, at) in enumerate(zip(expected.children, places, strict=False)):
             if at is not None:
                 name = expected.labels[index] if expected.labels else None
-                step = json.dumps(name, ensure_ascii=False) if name else index
-                self._pair(child, obtained.children[at], f"{place}[{step}]")
-        ours, theirs = ((b.source and b.source.levels) or () for b in (expected, obtained))
+                self._pair(child, obtained.children[at], (*place, name or index))
+        ours, theirs = expected.source.levels or (), obtained.source.levels or ()
         if [n for n in ours if n in theirs] != [n for n in theirs if n in ours]:
-            self._differ("order", f"{place}.categories", ours, theirs)
+            self._differ("order", (*place, "categories"), ours, theirs)
 
     def _wrapped(self, expected: Branch, obtained: Branch) -> Branch | None:
         """R's named numbers, if they are one part of a larger result, as in ((a, b), passes)."""
-        names, parts = expected.labels or (), expected.children
+        parts = expected.children
         if not self._has_parts(expected) or any(isinstance(part, Branch) for part in parts):
             return None
-        if any(self.reading.find(name, obtained.labels or ()) is not None for name in names):
+        if self._share_a_label(expected.labels, obtained.labels):
             return None
         first = obtained.children[0] if obtained.children else None
         fits = isinstance(first, Branch) and len(first.children) == len(parts) > 1
         return first if fits else None
 
-    def _places(self, expected: Branch, obtained: Branch, place: str) -> Sequence[int | None]:
+    def _places(self, expected: Branch, obtained: Branch, place: Place) -> Sequence[int | None]:
         """Where each expected child is among the obtained ones."""
         wanted, given = expected.labels, obtained.labels
         parts = self._has_parts(expected)
-        if wanted and given and parts:
-            return self._places_of_parts(wanted, given, place)
         if wanted and given:
-            given = tuple(None if n in _NA_SPELLINGS and n not in wanted else n for n in given)
-            wanted = tuple(None if n in _NA_SPELLINGS and n not in given else n for n in wanted)
+            given = tuple(None if n in NA_SPELLINGS and n not in wanted else n for n in given)
+            wanted = tuple(None if n in NA_SPELLINGS and n not in given else n for n in wanted)
+            if parts:
+                return self._places_of_parts(wanted, given, place, expected.source.type == "frame")
             if wanted != given:
                 same = sorted(map(str, wanted)) == sorted(map(str, given))
                 self._differ("order" if same else "labels", place, wanted, given)
-                return [given.index(name) if name in given else None for name in wanted]
+                return list(map({name: at for at, name in enumerate(given)}.get, wanted))
         spare = len(obtained.children) - len(expected.children)
         if spare > 0 and parts and _is_tuple(obtained):
             self.assumed.add(("extra-results", ""))
@@ -137,107 +127,69 @@ class Alignment:
             self.assumed.add(("result-by-position", ", ".join(map(str, wanted or ()))))
         return range(len(expected.children))
 
-    def _places_of_parts(self, wanted: Labels, given: Labels, place: str) -> list[int | None]:
-        places = [self.reading.find(name, given) for name in wanted]
-        spare = [at for at in range(len(given)) if at not in places]
-        for _, index, at in sorted(self._resemblances(wanted, given), reverse=True):
-            if places[index] is None and at in spare:
-                places[index] = spare.pop(spare.index(at))
-        if places.count(None) > len(spare):
+    def _places_of_parts(
+        self, wanted: Labels, given: Labels, place: Place, table: bool
+    ) -> Sequence[int | None]:
+        if wanted == given:
+            return range(len(wanted))
+        first = 1 if table and len(given) > len(wanted) and given[0] in ROW_LABELS else 0
+        places = [
+            at if at is None else first + at for at in self.reading.match(wanted, given[first:])
+        ]
+        spare = len(given) - first - len(wanted)
+        # A function may return more than R's, but a table with another column is another table.
+        if None in places or (table and spare):
             self._differ("labels", place, wanted, given)
             return places
-        if None in places and not self.guessed[0]:
-            unplaced = (str(name) for name, at in zip(wanted, places, strict=True) if at is None)
-            self.guessed = tuple(unplaced), tuple(str(given[at]) for at in spare)
-        places = [spare.pop(0) if at is None else at for at in places]
-        pairs = ((n, given[at]) for n, at in zip(wanted, places, strict=True) if at is not None)
+        pairs = (
+            (name, given[at]) for name, at in zip(wanted, places, strict=True) if at is not None
+        )
         self.assumed |= {("result-label", f"{b} = {a}") for a, b in pairs if a != b}
         if spare:
             self.assumed.add(("extra-results", ""))
         return places
 
-    def _resemblances(self, wanted: Labels, given: Labels) -> Iterator[tuple[int, int, int]]:
-        """(letters, wanted, given) for a label such as "final_slope", or "max" for "maximo"."""
-        for (index, name), (at, other) in product(enumerate(wanted), enumerate(given)):
-            theirs = simplified(other)
-            for ours in map(simplified, (name, *self.reading.aliases.get(name or "", ()))):
-                shared = min(len(ours), len(theirs))
-                if shared > 2 and (ours in theirs or ours.startswith(theirs)):
-                    yield shared, index, at
-
     def _has_parts(self, branch: Branch) -> bool:
-        if branch.source and (branch.source.type == "frame" or branch.source.flavour == "table"):
+        """Whether its labels name parts, which may come in any order, and are not data."""
+        if branch.source.type == "frame" or branch.source.flavour == "table":
             return branch.source.type == "frame"
         return bool(branch.labels) and self.reading.fields.issuperset(branch.labels or ())
 
+    def _share_a_label(self, ours: Labels | None, theirs: Labels | None) -> bool:
+        return any(self.reading.find(name, theirs or ()) is not None for name in ours or ())
+
     def _reshaped(self, expected: Branch, obtained: Branch) -> Branch:
         """The obtained table or mapping, turned to face the same way as R's."""
-        ours, theirs = expected.source or Value("list"), obtained.source or Value("list")
-        shared = any(
-            self.reading.find(n, obtained.labels or ()) is not None for n in ours.names or ()
-        )
-        if theirs.type == "frame" and ours.type != "frame" and not shared:
-            keyed = theirs.flavour == "indexed" or (ours.names is not None and len(theirs) == 2)
-            columns = [column.items for column in theirs.items]
-            keys = tuple(map(label, columns.pop(0))) if keyed and columns else None
-            names = (theirs.names or ())[keyed:]
-            return Branch(keys, [Branch(names, row) for row in zip(*columns, strict=True)])
-        if ours.type != "frame" or theirs.type == "frame" or shared:
+        ours, theirs = expected.source, obtained.source
+        if (ours.type == "frame") == (theirs.type == "frame"):
             return obtained
-        rows = obtained.children
-        if not rows:
-            return Branch(expected.labels, [Branch(None, ())] * len(expected.children))
-        rows = [row if isinstance(row, Branch) else Branch(None, [row]) for row in rows]
-        if len({(row.labels, len(row.children)) for row in rows}) > 1:
+        if self._share_a_label(ours.names, obtained.labels):
             return obtained
-        by_column = [Branch(None, c) for c in zip(*(row.children for row in rows), strict=True)]
-        if obtained.labels and len(by_column) == len(expected.children) - 1:
-            keys_column = Branch(None, [n and Key(n) for n in obtained.labels])
-            return Branch(rows[0].labels and ("", *rows[0].labels), [keys_column, *by_column])
-        return (
-            obtained
-            if obtained.labels or _is_tuple(obtained)
-            else Branch(rows[0].labels, by_column)
-        )
+        if ours.type == "frame":
+            return _by_column(expected, obtained)
+        keyed = theirs.flavour == "indexed" or (ours.names is not None and len(theirs) == 2)
+        columns = [column.items for column in theirs.items]
+        keys = tuple(map(label, columns.pop(0))) if keyed and columns else None
+        names = (theirs.names or ())[1:] if keyed else theirs.names
+        return Branch(keys, [Branch(names, row) for row in zip(*columns, strict=True)])
 
-    def _differ(self, kind: str, place: str, expected: Any, obtained: Any) -> None:
-        self.differences.append(Difference(kind, place, show(expected), show(obtained)))
+    def _differ(self, kind: str, place: Place, expected: Any, obtained: Any) -> None:
+        self.differences.append(Difference(kind, place, expected, obtained))
 
 
-_NA_SPELLINGS = ("NA", "<NA>", "nan", "NaN", "None")
+def _by_column(table: Branch, obtained: Branch) -> Branch:
+    """A list of rows, or a mapping from keys to rows, as the columns of `table`."""
+    if not obtained.children:
+        return Branch(table.labels, [Branch(None, ())] * len(table.children))
+    rows = [row if isinstance(row, Branch) else Branch(None, [row]) for row in obtained.children]
+    if len({(row.labels, len(row.children)) for row in rows}) > 1:
+        return obtained
+    columns = [Branch(None, c) for c in zip(*(row.children for row in rows), strict=True)]
+    if obtained.labels and len(columns) == len(table.children) - 1:
+        keys = Branch(None, [name and Key(name) for name in obtained.labels])
+        return Branch(rows[0].labels and ("", *rows[0].labels), [keys, *columns])
+    return obtained if obtained.labels or _is_tuple(obtained) else Branch(rows[0].labels, columns)
 
 
 def _is_tuple(branch: Branch) -> bool:
-    return branch.source is not None and branch.source.flavour == "tuple"
-
-
-def _tree(value: Value) -> Any:
-    if value.type == "null":
-        return None
-    items = [_tree(item) for item in value.items] if value.type in CONTAINERS else value.items
-    if value.dim:
-        (height, _), (rows, columns) = value.dim, value.dimnames or (None, None)
-        return Branch(rows, [Branch(columns, items[i::height]) for i in range(height)], value)
-    if value.type == "frame" and value.flavour == "row names":  # which Python need not keep
-        return Branch((value.names or ())[1:], items[1:], value)
-    bare = len(items) == 1 and value.type not in CONTAINERS and value.names is None
-    return items[0] if bare else Branch(value.names, items, value)
-
-
-def show(item: Any) -> str:
-    """Short text for a value or a part of one, with every digit that a double needs."""
-    if isinstance(item, Value):
-        return "NULL" if item.type == "null" else show(_tree(item))
-    if isinstance(item, tuple) and not isinstance(item, Branch):
-        item = Branch(None, item)
-    if not isinstance(item, Branch):
-        text = "NA" if item is None else repr(item)
-        return text if len(text) <= 120 else text[:117] + "..."
-    count = len(item.children)
-    places = range(count) if count <= MOST_SHOWN else [*range(MOST_SHOWN - 2), count - 1]
-    parts = [show(item.children[at]) for at in places]
-    if item.labels:
-        parts = [f"{show(item.labels[at])}: {part}" for at, part in zip(places, parts, strict=True)]
-    if count > MOST_SHOWN:
-        parts.insert(-1, f"... {count - len(parts)} more")
-    return ("{%s}" if item.labels else "[%s]") % ", ".join(parts)
+    return branch.source.flavour == "tuple"

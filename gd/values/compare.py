@@ -1,44 +1,47 @@
-"""Grade an outcome against R's: identical, within rounding, or different."""
+"""Compare an outcome with R's: identical, within rounding, or different."""
 
 import math
 import struct
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import NamedTuple
 
-from gd.values.align import KINDS, Alignment, Difference, Guess, Key, Leaf, Reading, show
+from gd.values.align import KINDS, Alignment, Difference, Key, Leaf, part_of, place_text
+from gd.values.labels import Reading
 from gd.values.outcome import Outcome
+from gd.values.tree import show
 from gd.values.value import Value, label
 
-Grade = Literal["identical", "within rounding", "different"]
 WHOLE_NUMBER_SLACK = 1e-9  # however large the data, a count or a position must be right
+
+
+class Tolerance(NamedTuple):
+    """How far a number may be from R's."""
+
+    usual: float = 0.0
+    by_part: Mapping[str, float] = {}  # for the parts of a result that have one of their own
+    relative: float = 0.0  # a share of R's number, if that is more
 
 
 @dataclass
 class Comparison:
     differences: list[Difference] = field(default_factory=list)  # the most important first
     same_bits: bool = True
-    gap: float = 0.0  # the largest between two numbers
+    gaps: dict[str, float] = field(default_factory=dict)  # the widest between numbers, by part
     ulps: int = 0
     assumed: set[tuple[str, str]] = field(default_factory=set)
-    guessed: Guess = (), ()
-
-    @property
-    def grade(self) -> Grade:
-        if self.differences:
-            return "different"
-        return "identical" if self.same_bits else "within rounding"
 
 
 def compare(
-    expected: Outcome, obtained: Outcome, tolerance: float | None, reading: Reading
+    expected: Outcome, obtained: Outcome, tolerance: Tolerance | None, reading: Reading
 ) -> Comparison:
-    """A tolerance of None demands the same bits. Paths are compared where both sides have one."""
+    """Compare two outcomes, and their paths if both have one. No tolerance means the same bits."""
     if expected.value is None or obtained.value is None:
         if expected.kind == obtained.kind and "crashed" not in obtained.flags:
             return Comparison()
-        return Comparison([Difference("error", "result", describe(expected), describe(obtained))])
+        return Comparison([Difference("error", (), expected, obtained)])
     aligned = Alignment(expected.value, obtained.value, reading)
-    result = Comparison(aligned.differences, assumed=aligned.assumed, guessed=aligned.guessed)
+    result = Comparison(aligned.differences, assumed=aligned.assumed)
     for leaf in aligned.leaves:
         _compare_leaf(leaf, tolerance, result)
     result.differences.sort(key=lambda difference: (KINDS.index(difference.kind), -difference.size))
@@ -47,15 +50,27 @@ def compare(
     return result
 
 
-def describe(outcome: Outcome) -> str:
-    if outcome.value is not None:
-        return show(outcome.value)
-    return outcome.message or ("no answer in time" if outcome.kind == "timeout" else "an error")
+def describe(side: object) -> str:
+    """Short text for an outcome, or for one side of a difference."""
+    if not isinstance(side, Outcome):
+        return show(side)
+    if side.value is not None:
+        return show(side.value)
+    return side.message or ("no answer in time" if side.kind == "timeout" else "an error")
 
 
-def _compare_leaf(leaf: Leaf, tolerance: float | None, result: Comparison) -> None:
+def where(difference: Difference) -> str:
+    """The place of a difference, in words."""
+    if difference.kind == "path":
+        return "pass {}, {}".format(*difference.place)
+    return place_text(difference.place)
+
+
+def _compare_leaf(leaf: Leaf, tolerance: Tolerance | None, result: Comparison) -> None:
     place, ours, theirs = leaf
     kind, gap = "value", 0.0
+    if ours == theirs and ours:  # zeros go on, as their signs may differ
+        return
     if is_missing(ours) or is_missing(theirs):
         # Python has no NA of its own, so None and NaN may each stand for either.
         result.same_bits &= (ours is None) == (theirs is None)
@@ -65,18 +80,27 @@ def _compare_leaf(leaf: Leaf, tolerance: float | None, result: Comparison) -> No
     elif _bits(ours) == _bits(theirs):
         return
     else:
-        gap = abs(ours - theirs)
+        gap, part = abs(ours - theirs), part_of(place)
         result.same_bits = False
-        result.gap = max(result.gap, gap)
-        if abs(ours) > (tolerance or 0):  # a zero made of rounding noise has no last place
+        result.gaps[part] = max(result.gaps.get(part, 0.0), gap)
+        slack = _slack(ours, part, tolerance or Tolerance())
+        if abs(ours) > slack:  # a zero made of rounding noise has no last place
             result.ulps = max(result.ulps, ulps(ours, theirs))
-        slack = math.inf if isinstance(ours, float) else WHOLE_NUMBER_SLACK
-        agree = tolerance is not None and gap <= min(tolerance, slack)
+        agree = tolerance is not None and gap <= slack
     if not agree:
-        result.differences.append(Difference(kind, place, show(ours), show(theirs), gap))
+        result.differences.append(Difference(kind, place, ours, theirs, gap))
 
 
-def _path_difference(expected: Value, obtained: Value, tolerance: float | None) -> list[Difference]:
+def _slack(number: float, part: str, tolerance: Tolerance) -> float:
+    slack = tolerance.by_part.get(part, tolerance.usual)
+    if not isinstance(number, float):
+        return min(slack, WHOLE_NUMBER_SLACK)
+    return max(slack, tolerance.relative * abs(number)) if math.isfinite(number) else 0.0
+
+
+def _path_difference(
+    expected: Value, obtained: Value, tolerance: Tolerance | None
+) -> list[Difference]:
     """The first pass at which the two loops part."""
     theirs, found = obtained.fields(), []
     for name, column in expected.fields().items():
@@ -85,13 +109,13 @@ def _path_difference(expected: Value, obtained: Value, tolerance: float | None) 
             continue
         at = min(len(ours), len(other))
         for index, pair in enumerate(zip(ours, other, strict=False)):
-            _compare_leaf(Leaf(name, *pair), tolerance, step := Comparison())
+            _compare_leaf(Leaf((name,), *pair), tolerance, step := Comparison())
             if step.differences:
                 at = index
                 break
         if at < max(len(ours), len(other)):
-            sides = (show(side[at]) if at < len(side) else "no such pass" for side in (ours, other))
-            found.append(Difference("path", f"pass {at + 1}, {name}", next(sides), next(sides), at))
+            sides = (side[at] if at < len(side) else "no such pass" for side in (ours, other))
+            found.append(Difference("path", (at + 1, name), next(sides), next(sides), at))
     return sorted(found, key=lambda difference: difference.size)[:1]
 
 

@@ -14,5 +14,5 @@ class Outcome(Data):
     message: str = ""  # the error, or R's warning
     passes: int = 0  # of the function's main loop
     path: Value | None = None  # the loop's variables at the start of each pass, as a frame
-    # "random" and "clock" in R; "changed:<parameter>", "delegates" and "crashed" in Python
-    flags: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()  # "random" and "clock" in R; "delegates" and "crashed" in Python
+    changed: tuple[str, ...] = ()  # the arguments that the call altered

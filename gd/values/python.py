@@ -120,8 +120,7 @@ def from_python(data: Any, depth: int = 0) -> Value:
     if (fields := _fields(data)) is not None:
         return _from_items(fields.values(), depth, list(map(_label, fields)))
     if isinstance(data, Sequence | Set | Iterator | MappingView):
-        items = sorted(data, key=repr) if isinstance(data, set | frozenset) else data
-        value = _from_items(items, depth)
+        value = _from_items(data, depth)
         if isinstance(data, tuple):
             value.flavour = "tuple"
         return value

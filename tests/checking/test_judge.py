@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from gd.course.grading import assess_all
+from gd.course.grading import grade as grade_all
 from gd.course.submissions import gather
 
 FI = """
@@ -34,8 +34,8 @@ def names(notes):
 def grade(pool, tutorial, folder):
     with (folder / "labels.csv").open() as file:
         labels = {(row["file"], row["function"]): row for row in csv.DictReader(file)}
-    for assessment in assess_all(pool, *tutorial, gather(folder, ["fi", "gd"])[0]):
-        yield from ((labels[assessment.file, v.function], v) for v in assessment.verdicts)
+    for judgement in grade_all(pool, *tutorial, gather(folder, ["fi", "gd"])[0]):
+        yield from ((labels[judgement.subject, v.target], v) for v in judgement.verdicts)
 
 
 def test_the_first_class_gets_its_labels_and_its_mistakes_named(pool, tutorial, root):
@@ -44,15 +44,18 @@ def test_the_first_class_gets_its_labels_and_its_mistakes_named(pool, tutorial, 
     assert len(results) == 60
     for label, verdict in results:
         sound = label["mistakes"].startswith("top-level")
-        assert verdict.verdict == ("faithful" if sound else label["label"]), label
-        if verdict.verdict == "unfaithful":
-            assert ";".join(spelled.get(n, n) for n in names(verdict.mistakes)) == label["mistakes"]
+        assert verdict.word == ("faithful" if sound else label["label"]), label
+        if verdict.word == "unfaithful":
+            assert (
+                ";".join(spelled.get(n, n) for n in names(verdict.explanation.causes))
+                == label["mistakes"]
+            )
 
 
 def test_the_second_class_gets_its_labels(pool, tutorial, root):
     results = list(grade(pool, tutorial, root / "tests/classes/second"))
     assert len(results) >= 60
-    assert [label for label, verdict in results if verdict.verdict != label["label"]] == []
+    assert [label for label, verdict in results if verdict.word != label["label"]] == []
 
 
 @pytest.mark.parametrize(
@@ -70,7 +73,7 @@ def test_the_second_class_gets_its_labels(pool, tutorial, root):
 )  # fmt: skip
 def test_faithful_in_other_styles_with_what_was_assumed(judge, source, note):
     verdict = judge(source)["fi"]
-    assert verdict.verdict == "faithful", verdict
+    assert verdict.word == "faithful", verdict
     assert note in names(verdict.notes)
 
 
@@ -93,16 +96,16 @@ def test_faithful_in_other_styles_with_what_was_assumed(judge, source, note):
 )  # fmt: skip
 def test_unfaithful_with_the_cause_or_none(judge, source, mistakes):
     verdict = judge(source)["fi"]
-    assert (verdict.verdict, names(verdict.mistakes)) == ("unfaithful", mistakes)
+    assert (verdict.word, names(verdict.explanation.causes)) == ("unfaithful", mistakes)
 
 
 def test_the_failing_call_can_be_pasted_and_the_line_is_named(judge):
     source = fi().replace("-2 *", "-1 *")
-    witness = judge(source)["fi"].witness
+    witness = judge(source)["fi"].explanation.witness
     exec(source, scope := {})
     assert repr(eval(witness.call, scope)) == witness.obtained != witness.expected
     source = fi().replace("m * ta", "m * ta / len(x)")
-    (left,) = judge(source)["fi"].witness.differences
+    (left,) = judge(source)["fi"].explanation.witness.differences
     assert (left.details["pass"], left.details["line"][:11]) == ("1", "answer.py:8")
 
 
@@ -119,7 +122,7 @@ def test_the_failing_call_can_be_pasted_and_the_line_is_named(judge):
 )
 def test_sound_functions_are_judged_under_a_failing_top_level(judge, top):
     found = judge(f"{top}\n{fi()}")
-    assert found["fi"].verdict == "faithful"
+    assert found["fi"].word == "faithful"
     assert names(found[None]) == ["top-level"]
 
 
@@ -136,7 +139,7 @@ def test_sound_functions_are_judged_under_a_failing_top_level(judge, top):
     ],
 )
 def test_files_as_students_save_them(judge, name, content):
-    assert judge(content, name)["fi"].verdict == "faithful"
+    assert judge(content, name)["fi"].word == "faithful"
 
 
 @pytest.mark.parametrize(
@@ -153,17 +156,15 @@ def test_files_as_students_save_them(judge, name, content):
     ],
 )
 def test_a_hopeless_file_is_one_result(judge, name, source, verdict):
-    assert judge(source, name)["fi"].verdict == verdict
+    assert judge(source, name)["fi"].word == verdict
 
 
 def test_a_loop_that_swallows_the_interrupt_is_stopped(judge, monkeypatch):
-    monkeypatch.setattr(
-        "gd.checking.examiner.Examiner.__init__.__kwdefaults__", {"exact": False, "patience": 0.2}
-    )
+    monkeypatch.setattr("gd.checking.judge.PATIENCE", 0.2)
     source = (
         "def fi(x, y):\n while True:\n  try:\n   while True: pass\n  except BaseException: pass"
     )
-    assert names(judge(source)["fi"].mistakes) == ["never-finishes"]
+    assert names(judge(source)["fi"].explanation.causes) == ["never-finishes"]
 
 
 @pytest.mark.parametrize(
@@ -174,21 +175,22 @@ def test_a_loop_that_swallows_the_interrupt_is_stopped(judge, monkeypatch):
     ],
 )
 def test_an_unknown_cause_comes_with_a_clue(judge, start, clue):
-    assert names(judge(fi(start=start))["fi"].notes) == [clue]
+    assert names(judge(fi(start=start))["fi"].explanation.clues) == [clue]
 
 
 @pytest.mark.parametrize(
     ("result", "verdict"),
     [
         ('"slope_final": slope, "passos": 3, "intercept_final": intercept', "faithful"),
-        ('"passos": 3, "a": slope, "b": intercept', "faithful"),
+        ('"passos": 3, "a": intercept, "b": slope', "faithful"),
+        ('"a": slope, "b": intercept', "unfaithful"),
         ('"final_slope": intercept, "final_intercept": slope', "unfaithful"),
         ('"coeficientes": {"slope": slope, "intercept": intercept}, "passos": 3', "faithful"),
     ],
 )
 def test_labels_are_believed_where_they_say_something(judge, faithful, result, verdict):
     source = faithful.replace('"intercept": intercept, "slope": slope', result)
-    assert judge(source)["gd"].verdict == verdict
+    assert judge(source)["gd"].word == verdict
 
 
 @pytest.mark.parametrize(
@@ -204,19 +206,17 @@ def test_labels_are_believed_where_they_say_something(judge, faithful, result, v
     ],
 )
 def test_the_checkers_own_ways_fail_nobody(judge, source):
-    assert judge(source)["fi"].verdict == "faithful"
+    assert judge(source)["fi"].word == "faithful"
 
 
 def test_a_students_own_modules_load_even_if_one_is_named_gd(judge, tmp_path):
     assert (
-        judge(notebook("%%writefile gd.py\n" + fi(), "from gd import fi"), "a.ipynb")["fi"].verdict
+        judge(notebook("%%writefile gd.py\n" + fi(), "from gd import fi"), "a.ipynb")["fi"].word
         == "faithful"
     )
     (tmp_path / "lib").mkdir()
     (tmp_path / "lib/sizes.py").write_text("open('dados.csv')\nN = 1000")
-    assert (
-        judge("from lib.sizes import N\n" + fi().replace("1000", "N"))["fi"].verdict == "faithful"
-    )
+    assert judge("from lib.sizes import N\n" + fi().replace("1000", "N"))["fi"].word == "faithful"
 
 
 GD = """
@@ -244,4 +244,4 @@ def gd(x, y, slope=0.5, intercept=0, ta=0.001, m_final=0.0009):
     ],
 )
 def test_rounding_fails_nobody(judge, gradients):
-    assert judge(GD.format(gradients=gradients))["gd"].verdict == "faithful"
+    assert judge(GD.format(gradients=gradients))["gd"].word == "faithful"

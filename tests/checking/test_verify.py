@@ -93,7 +93,17 @@ def test_a_useless_reference_cannot_pass(cli, needs_r, tmp_path, source, message
 
 def test_labels_are_read_alike_against_the_golden_and_live_r(cli, needs_r, root, tmp_path):
     suite = root / "tests/fixtures/suite-1"
-    wrapper = "\npair = prazo\ndef prazo(dias, limite=15): return dict(zip('pq', pair(dias, limite)[::-1]))"
+    wrapper = (
+        "\npair = prazo\ndef prazo(dias, limite=15): return dict(zip('pq', pair(dias, limite)))"
+    )
     (tmp_path / "port.py").write_text((suite / "port.py").read_text() + wrapper)
     done = cli("verify", suite, "--module", tmp_path / "port.py", "--r", "require", "--json")
     assert [against for _, against in rows(done)] == ["golden", "live R", "live R, fresh"]
+
+
+def test_a_port_that_changes_its_input_fails_and_is_told_why(cli, root, tmp_path):
+    suite = root / "tests/fixtures/suite-1"
+    wrapper = "\npair = prazo\ndef prazo(dias, limite=15): done = pair(dias, limite); dias[0] = -7; return done"
+    (tmp_path / "port.py").write_text((suite / "port.py").read_text() + wrapper)
+    done = cli("verify", suite, "--module", tmp_path / "port.py", "--r", "never", status=1)
+    assert "It changes the caller's dias" in done.text

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from gd.checking.verdicts import Check, Verification
-from gd.citing.claims import of_verification
+from gd.checking.verdicts import Judgement, Verdict
+from gd.citing.record import record_of
 from gd.files import digest
 
 
@@ -120,6 +120,26 @@ def test_a_record_of_another_module_replays_that_module(cli, root, tmp_path, edi
 
 def test_a_difference_from_live_r_is_part_of_the_claim():
     def claimed(status):
-        return of_verification(Verification([Check("fi", "live R", status, live=True)]), []).digest
+        return record_of(
+            Judgement("", [Verdict("fi", status, "live R", live=True)]), "verify"
+        ).digest
 
-    assert claimed("identical") == claimed("not run") != claimed("different")
+    assert claimed("faithful") == claimed("not checked") != claimed("unfaithful")
+
+
+def test_a_failure_against_a_reference_reproduces_without_it(cli, needs_r, tutorial, tmp_path):
+    (tmp_path / "strict.R").write_text(tutorial[0].source.replace("<= m_final", "< m_final"))
+    cli("verify", "tutorial", "--reference", tmp_path / "strict.R", "--report", tmp_path, status=1)
+    found = cli("reproduce", tmp_path, "--r", "never", "--json").json
+    assert "fi against strict.R: different" in found["failures"]
+    assert not [text for text in found["circumstances"] if "replay" in text]
+
+
+def test_stored_records_reproduce_after_a_bundled_suite_has_grown(cli, needs_r, stored, checkout):
+    folder = checkout / "data/logistic"
+    (folder / "more.R").write_text("outcomes <- c(1, 0, 1)")
+    spec = (folder / "suite.toml").read_text().replace("data = [", 'data = ["more.R", ')
+    (folder / "suite.toml").write_text(spec + 'new = "logistic(1:3, outcomes, max_iter = 2)"\n')
+    cli("record", "logistic", cwd=checkout)
+    found = cli("reproduce", stored("verify"), "--r", "never", "--json", cwd=checkout).json
+    assert found["reproduced"] and "the data of `logistic` has grown" in found["circumstances"]

@@ -12,6 +12,7 @@ import pytest
         ("check README.md", "not a .py or .ipynb"),
         ("check examples/faithful.py --suite nothing", "one of: tutorial, logistic"),
         ("check examples/faithful.py --junit README.md/x.xml", "cannot use"),
+        ("check examples/faithful.py --junit examples/faithful.py", "not written by gd-parity"),
         ("grade nothing --out build/x", "no folder or zip"),
         ("grade README.md --out build/x", "not a folder or a whole zip"),
         ("reproduce README.md", "damaged"),

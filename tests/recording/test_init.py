@@ -34,11 +34,11 @@ def test_an_example_lesson_passes_its_translation_and_names_each_trap(
     suite = find_suite(shutil.move(tmp_path / "made", tmp_path / "moved here"))
     recorded, source = (suite, read_golden(suite)), file.with_suffix(".py").read_text()
     verdicts = judge(source, suite=recorded)
-    assert {v.verdict for name, v in verdicts.items() if name} == {"faithful"}
+    assert {v.word for name, v in verdicts.items() if name} == {"faithful"}
     for function, old, new, mistake in TRAPS[lesson]:
         assert old in source
         found = judge(source.replace(old, new), suite=recorded)[function]
-        assert (found.verdict, [m.name or m.code for m in found.mistakes]) == (
+        assert (found.word, [m.name or m.code for m in found.explanation.causes]) == (
             "unfaithful",
             [mistake],
         )
@@ -159,7 +159,7 @@ def test_cases_reach_what_the_lessons_examples_hide(cli, needs_r, judge, tmp_pat
     cli("init", tmp_path / "aula.R", "--out", tmp_path / "suite")
     suite = find_suite(tmp_path / "suite")
     verdicts = judge(HIDDEN_BY_THE_EXAMPLES, suite=(suite, read_golden(suite)))
-    assert [v.verdict for name, v in verdicts.items() if name] == ["unfaithful"] * 7
+    assert [v.word for name, v in verdicts.items() if name] == ["unfaithful"] * 7
 
 
 def test_common_r_idioms_reach_the_suite(cli, needs_r, judge, tmp_path):
@@ -175,4 +175,4 @@ taxa <- 9"""
     cli("init", "aula.R", "--out", "suite", cwd=tmp_path, env={"TMPDIR": str(tmp_path / "a b")})
     suite = find_suite(tmp_path / "suite")
     verdicts = judge("def corrige(v): return v * 0.5", suite=(suite, read_golden(suite)))
-    assert [(name, v.verdict) for name, v in verdicts.items() if name] == [("corrige", "faithful")]
+    assert [(name, v.word) for name, v in verdicts.items() if name] == [("corrige", "faithful")]

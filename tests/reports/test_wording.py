@@ -1,11 +1,11 @@
 import re
 from string import Formatter
 
-from gd.reports.wording import _catalogue
+from gd.reports.wording import catalogue
 
 
 def test_both_languages_have_the_same_blanks():
-    for code, texts in _catalogue().items():
+    for code, texts in catalogue().items():
         english, portuguese = ({part[1] for part in Formatter().parse(t)} - {None} for t in texts)
         assert english == portuguese, code
 
@@ -14,7 +14,7 @@ def test_every_note_and_trap_has_its_words(root):
     sources = "".join(file.read_text() for file in (root / "gd").rglob("*.py"))
     traps = re.findall(r'^  "([a-z-]+)[^"]*" = ', (root / "gd/live_r/R/traps.R").read_text(), re.M)
     codes = {*re.findall(r'Note\(\s*"([a-z-]+)"', sources), *traps}
-    assert len(codes) > 25 and codes <= _catalogue().keys()
+    assert len(codes) > 25 and codes <= catalogue().keys()
 
 
 def test_the_language_follows_the_locale_unless_told(cli):

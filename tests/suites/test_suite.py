@@ -4,8 +4,9 @@ import shutil
 import pytest
 
 from gd.errors import InputError
-from gd.recording.mutation import strengths
+from gd.suites import migrations
 from gd.suites.golden import read_golden
+from gd.suites.strength import strengths
 from gd.suites.suite import chosen_suites, find_suite
 
 
@@ -38,7 +39,7 @@ def folder(root, tmp_path):
             "edited or damaged.*gd-parity record",
         ),
         ("golden.json", '"functions": {', '"functions": ', "damaged.*gd-parity record"),
-        ("golden.json", '"format": 1', '"format": 2', "upgrade gd-parity"),
+        ("golden.json", '"format": 1', '"format": 9', "upgrade gd-parity"),
     ],
 )
 def test_a_bad_suite_names_its_cause_and_mend(folder, edit, file, old, new, message):
@@ -60,3 +61,19 @@ def test_bundled_suites_expose_every_mutant_that_is_not_equivalent():
     found = [s for suite in chosen_suites(None) for s in strengths(suite, read_golden(suite))]
     assert {s.function: s.survivors for s in found} == {"fi": [], "gd": [], "logistic": []}
     assert all(s.exposed > 30 for s in found)
+
+
+def test_format_1_excuses_an_error_only_where_r_has_less_of_an_answer_than_on_the_example():
+    def case(name, *answer):
+        return {"name": name, "args": {"x": [1, 2]}, "expected": {"value": {"double": answer}}}
+
+    cases = [
+        case("example", None, 1),
+        case("like it", None, 2),
+        case("0/0", None, "NaN"),
+        case("own", None, None),
+    ]
+    migrations.golden(
+        {"format": 1, "functions": {"f": {"cases": cases}}}, {"f": ["example", "own"]}
+    )
+    assert [case["name"] for case in cases if case.get("may_raise")] == ["0/0"]

@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gd.values.align import Reading
-from gd.values.compare import compare, ulps
+from gd.values.compare import Tolerance, compare, ulps, where
+from gd.values.labels import Reading
 from gd.values.outcome import Outcome
 from gd.values.python import from_python
 from gd.values.value import Value, plain
@@ -17,10 +17,11 @@ TABLE = Value(
     "frame", [Value("double", [2020.0, 2021.0]), Value("integer", [3, 4])], names=["ano", "n"]
 )
 MATRIX = Value("integer", [1, 2, 3, 4], dim=(2, 2), dimnames=(["a", "b"], ["x", "y"]))
+CLOSE = Tolerance(1e-12)
 READING = Reading(frozenset({"intercept", "slope", "media", "n"}), {"slope": ["inclinacao"]})
 
 
-def against(expected, obtained, tolerance=1e-12):
+def against(expected, obtained, tolerance=CLOSE):
     return compare(
         Outcome(value=expected), Outcome(value=from_python(obtained)), tolerance, READING
     )
@@ -71,24 +72,25 @@ def test_containers_are_read_as_a_fair_instructor_would(expected, obtained):
             'result["media"][2]',
         ),
         (Value("double", [1.0, 2.0]), [1, 2, 3], "length", "result"),
+        (TABLE, {"ano": [2020, 2021], "n": [3, 4], "mais": [0, 0]}, "labels", "result"),
+        (Value("double", [None]), [], "shape", "result"),
         (plain(1.0), "1.0", "value", "result"),
         (plain(1.0), np.inf, "value", "result"),
     ],
 )
 def test_the_most_important_difference_comes_first_with_its_place(expected, obtained, kind, place):
-    assert against(expected, obtained).differences[0][:2] == (kind, place)
+    first = against(expected, obtained).differences[0]
+    assert (first.kind, where(first)) == (kind, place)
 
 
-def test_the_three_grades():
+def test_identical_within_rounding_and_different():
     above = np.nextafter(1, 2)
-    assert against(plain(1.0), 1.0).grade == "identical"
-    assert (against(plain(1.0), above).grade, against(plain(1.0), above).ulps) == (
-        "within rounding",
-        1,
-    )
-    assert against(plain(1.0), above, None).grade == "different"
-    assert against(plain(0.0), -0.0, None).grade == "different"
-    assert against(plain(5), 6, tolerance=100).grade == "different"
+    assert against(plain(1.0), 1.0).same_bits
+    close = against(plain(1.0), above)
+    assert (close.differences, close.same_bits, close.ulps) == ([], False, 1)
+    assert against(plain(1.0), above, None).differences
+    assert against(plain(0.0), -0.0, None).differences
+    assert against(plain(5), 6, Tolerance(100)).differences
     assert ulps(-5e-324, 5e-324) == 2
 
 
@@ -96,5 +98,17 @@ def test_a_path_that_differs_names_its_first_pass():
     def walk(*steps):
         return Outcome(value=plain(1.0), path=plain({"a": Value("double", steps)}))
 
-    assert compare(walk(0, 1, 2), walk(0, 7, 8), None, READING).differences[0].place == "pass 2, a"
-    assert compare(walk(0, 1, 2), walk(0, 1), None, READING).differences[0].place == "pass 3, a"
+    for other, place in ((walk(0, 7, 8), "pass 2, a"), (walk(0, 1), "pass 3, a")):
+        assert where(compare(walk(0, 1, 2), other, None, READING).differences[0]) == place
+
+
+def test_a_large_part_does_not_hide_a_small_one():
+    expected, tolerance = plain({"n": 5e9, "media": 0.04}), Tolerance(5e-3, {"media": 1e-13})
+    assert not against(expected, {"n": 5e9 + 1e-3, "media": 0.04}, tolerance).differences
+    assert against(expected, {"n": 5e9, "media": 0.041}, tolerance).differences
+
+
+def test_a_tuple_has_extras_only_where_r_always_gives_one_value():
+    outcomes = Outcome(value=plain(3)), Outcome(value=from_python((3, 4)))
+    assert not compare(*outcomes, CLOSE, Reading()).differences
+    assert compare(*outcomes, CLOSE, Reading(lone=False)).differences

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from gd.files import readable_json
 from gd.sandbox.protocol import STYLES
-from gd.values.align import Reading
-from gd.values.compare import compare
+from gd.values.compare import Tolerance, compare
+from gd.values.labels import Reading
 from gd.values.outcome import Outcome
 from gd.values.python import from_python, to_python
 from gd.values.value import Value
@@ -78,7 +78,8 @@ def test_r_to_golden_to_python_and_back(through_r, value):
     stored = Value.from_json(json.loads(readable_json(value.to_json())))
     assert stored == value
     back = run(from_python(to_python(stored, "series", vector=True)))
-    assert compare(Outcome(value=value), Outcome(value=back), None, Reading()).grade == "identical"
+    found = compare(Outcome(value=value), Outcome(value=back), None, Reading())
+    assert found.same_bits and not found.differences
     if value.type in (*ITEMS, "factor") and not value.dim:
         assert back == value
 
@@ -86,7 +87,9 @@ def test_r_to_golden_to_python_and_back(through_r, value):
 @given(values(), st.sampled_from(STYLES))
 def test_handing_back_the_input_agrees_in_every_style(value, style):
     back = from_python(to_python(value, style, vector=True))
-    assert not compare(Outcome(value=value), Outcome(value=back), 0, Reading()).differences
+    assert not compare(
+        Outcome(value=value), Outcome(value=back), Tolerance(), Reading()
+    ).differences
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,13 @@
 """`fit` against statsmodels and R."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
 import pandas as pd
 
-from gd.checking.verdicts import Check, bounded
+from gd.checking.verdicts import Verdict, bounded, not_run
 from gd.errors import InputError
 from gd.files import BUNDLED, read_text
 from gd.live_r.session import RSession
@@ -25,21 +25,21 @@ SHIPPED = {  # with statsmodels
 }
 
 
-def checks(get_r: Callable[[], RSession | None]) -> Iterator[Check]:
+def checks(r: RSession | None) -> Iterator[Verdict]:
     for family, (name, formula) in SHIPPED.items():
         frame = import_module(f"statsmodels.datasets.{name}").load_pandas().data
-        yield from peer_checks(fit(formula, frame, family), frame, get_r())
+        yield from peer_checks(fit(formula, frame, family), frame, r)
 
 
-def peer_checks(result: Fit, frame: pd.DataFrame, r: RSession | None) -> list[Check]:
+def peer_checks(result: Fit, frame: pd.DataFrame, r: RSession | None) -> list[Verdict]:
     model = result.formula, frame, result.family
     subject, ours = f"fit, {result.family}", result.as_dict()
-    in_r = _row(subject, LIVE, ours, r_fit(r, *model)) if r else Check(subject, LIVE, "not run")
+    in_r = _row(subject, LIVE, ours, r_fit(r, *model)) if r else not_run(subject, LIVE)
     in_r.live = True
     try:
         return [_row(subject, "statsmodels", ours, statsmodels_fit(*model)), in_r]
     except InputError as error:
-        return [Check(subject, "statsmodels", "not run", detail=str(error)), in_r]
+        return [not_run(subject, "statsmodels", str(error)), in_r]
 
 
 def r_fit(r: RSession, formula: str, frame: pd.DataFrame, family: str) -> dict[str, Any]:
@@ -60,9 +60,9 @@ def r_fit(r: RSession, formula: str, frame: pd.DataFrame, family: str) -> dict[s
     }
 
 
-def _row(subject: str, against: str, ours: dict[str, Any], theirs: dict[str, Any]) -> Check:
+def _row(subject: str, against: str, ours: dict[str, Any], theirs: dict[str, Any]) -> Verdict:
     if "error" in theirs:
-        return Check(subject, against, "not run", detail=theirs["error"])
+        return not_run(subject, against, theirs["error"])
     shapes = [
         (side["nobs"], [(name, value is None) for name, value in side["coefficients"].items()])
         for side in (ours, theirs)
@@ -70,7 +70,7 @@ def _row(subject: str, against: str, ours: dict[str, Any], theirs: dict[str, Any
     if shapes[0] != shapes[1]:
         lost = [name for name, aliased in shapes[1][1] if (name, aliased) not in shapes[0][1]]
         detail = f"other rows, terms or aliased columns: {', '.join(lost) or theirs['nobs']}"
-        return Check(subject, against, "different", detail=detail)
+        return Verdict(subject, "unfaithful", against, detail=detail)
     row = bounded(subject, against, gaps(ours, theirs), "relative")
     row.cases = len(ours["coefficients"])
     return row

@@ -1,11 +1,12 @@
 """`fi` and `gd` against the numbers that the tutorial prints, and against least squares."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 import numpy as np
 from statsmodels.regression.linear_model import OLS
 
-from gd.checking.verdicts import Check, bounded
+from gd.checking.verdicts import Verdict, Word, bounded
 from gd.files import BUNDLED
 from gd.methods import descent, steps
 from gd.methods.causes import hessian, largest_stable_rate
@@ -24,7 +25,7 @@ def least_squares(x: Numbers, y: Numbers) -> Numbers:
     return np.asarray(OLS(y, np.column_stack([np.ones(len(x)), x])).fit().params)
 
 
-def checks(_get_r: object) -> list[Check]:
+def checks(_r: object) -> list[Verdict]:
     return [
         _printed(),
         bounded("fi", "statsmodels OLS", _fi_gaps(), "m_final / 2n"),
@@ -32,7 +33,7 @@ def checks(_get_r: object) -> list[Check]:
     ]
 
 
-def _printed() -> Check:
+def _printed() -> Verdict:
     x, y = points()
     search, line = steps.search_intercept(x, y), descent.gd(x, y)
     printed: dict[str, tuple[str, Iterable[float]]] = {
@@ -49,13 +50,8 @@ def _printed() -> Check:
         f"{w}: {shown[w]}, printed {text}" for w, (text, _) in printed.items() if shown[w] != text
     ]
     detail = "; ".join(wrong) or "to every printed digit"
-    return Check(
-        "tutorial",
-        "its printed numbers",
-        "different" if wrong else "agrees",
-        len(printed),
-        detail=detail,
-    )
+    word: Word = "unfaithful" if wrong else "faithful"
+    return Verdict("tutorial", word, "its printed numbers", cases=len(printed), detail=detail)
 
 
 def _samples() -> Iterator[tuple[Numbers, Numbers]]:
@@ -82,6 +78,23 @@ def _gd_gaps() -> Iterator[tuple[float, float]]:
         shrink = np.linalg.matrix_power(np.eye(2) - ta * hessian(x), updates)
         predicted = best + shrink @ ([0, 0.5] - best)
         yield abs(descent.gd(x, y, ta=ta) - predicted).max(), ROUNDING
+
+
+def drawings() -> dict[str, Callable[..., None]]:
+    """The report's figures, by caption."""
+    from gd import plots
+
+    x, y = points()
+    best = steps.search_intercept(x, y).intercept
+    figures: dict[str, Callable[..., None]] = {
+        "The tutorial's ten points.": plots.points,
+        "Residuals before the search.": plots.residuals,
+        "Residuals after it.": partial(plots.residuals, intercept=best),
+        "The sum of squares by intercept.": plots.sum_of_squares,
+        "The descent of gd over the contours of the loss.": plots.descent,
+        "The gradient is still above the threshold at pass 1000.": plots.gradient,
+    }
+    return {caption: partial(draw, x=x, y=y) for caption, draw in figures.items()}
 
 
 def findings() -> list[str]:

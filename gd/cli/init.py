@@ -1,0 +1,39 @@
+"""`gd-parity init`."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+
+import click
+
+from gd.cli import options
+
+
+@click.command()
+@click.argument("lesson", type=options.PATH)
+@click.option("--out", type=options.PATH, metavar="SUITE", required=True, help="A new folder.")
+@click.option(
+    "--seconds",
+    type=click.FloatRange(1, 86400),
+    default=55,
+    show_default=True,
+    help="The time budget for finding cases, and the limit for running the lesson.",
+)
+@options.as_json
+def init(lesson: Path, out: Path, seconds: float, as_json: bool) -> None:
+    """Make a recorded suite from an .R, .Rmd or .qmd LESSON. Needs R."""
+    from gd.cli.record import show
+    from gd.recording.init import init as run
+    from gd.recording.recorder import STEPS
+    from gd.suites.suite import find_suite
+
+    with ExitStack() as stack:
+
+        def progress(functions: int) -> Callable[[], None]:
+            return stack.enter_context(options.progress("Recording", functions * STEPS))
+
+        recording = run(lesson, out, seconds, progress)
+    recording.changes = []
+    show([(find_suite(out), recording)], as_json)
+    if not as_json:
+        click.echo(f"Next: gd-parity check FILE --suite {out}")

@@ -1,0 +1,13 @@
+"""`gd-parity setup-r`."""
+
+import click
+
+
+@click.command("setup-r")
+@click.option("--package", "packages", multiple=True, help="An R package that a lesson needs.")
+def setup_r(packages: tuple[str, ...]) -> None:
+    """Install a private R and rpy2, unless usable ones are there. Needs no root."""
+    from gd.live_r.setup import set_up_r
+
+    home = set_up_r(packages, lambda news: click.echo(news, err=True))
+    click.echo(f"R is ready, in {home}.")

@@ -1,0 +1,69 @@
+"""R's answers today, on a golden's cases and on fresh ones."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from gd.errors import InputError
+from gd.files import read_text
+from gd.live_r.session import RSession
+from gd.recording.calibration import calibrate, is_fair
+from gd.recording.recorder import traits_of
+from gd.recording.variation import vary
+from gd.suites.cases import Case, Oracle
+from gd.suites.golden import Golden
+from gd.suites.suite import Suite
+
+LIVE = "live R"
+FRESH_EXACT, FRESH_INEXACT = 24, 6  # an inexact case takes 17 calls, to find its tolerance
+
+
+def ask_r(
+    r: RSession, suite: Suite, golden: Golden, reference: Path | None, seed: int
+) -> dict[str, list[Oracle]]:
+    """Ask R for each function's answers. Those that a `reference` defines come from it."""
+    oracles = {}
+    sources = [(LIVE, suite.source, suite.spec.source)]
+    if reference:
+        sources.insert(0, (reference.name, read_text(reference), str(reference)))
+    for oracle, source, place in sources:
+        defined = r.load(source, {}, place)
+        for name in golden.functions:
+            if name in defined and name not in oracles:
+                oracles[name] = list(_ask(r, suite, golden, name, oracle, seed))
+    if missing := golden.functions.keys() - oracles.keys():
+        raise InputError(f"{suite.spec.source} does not define `{min(missing)}`.")
+    return oracles
+
+
+def fresh_cases(
+    r: RSession, suite: Suite, golden: Golden, name: str, seed: int, count: int, *, exact: bool
+) -> list[Case]:
+    """Up to `count` new cases inside a loaded function's domain, the same for the same seed."""
+    spec, known = suite.spec.functions[name], golden.functions[name].graded()
+    examples = [case for case in known if case.name in spec.cases] or known
+    traits = traits_of(r, name, examples)
+    varied = islice(vary([case.args for case in examples], traits, f"fresh {seed}"), count)
+    calls = [args for _, args in varied if all(args != case.args for case in examples)]
+    pairs = enumerate(zip(calls, r.run(name, calls), strict=True), 1)
+    fresh = [Case(f"seed {seed}, case {i}", args, outcome) for i, (args, outcome) in pairs]
+    return [c for c in fresh if exact or (is_fair(c, examples) and calibrate(r, name, c, traits))]
+
+
+def _ask(
+    r: RSession, suite: Suite, golden: Golden, name: str, oracle: str, seed: int
+) -> Iterator[Oracle]:
+    spec, function = suite.spec.functions[name], golden.functions[name]
+    same_sum = r.platform.long_double == golden.r.long_double
+    exact = spec.exact and same_sum
+    # The edges probe the very digits in which another long double differs.
+    cases = function.binding(port=same_sum, exact=exact)
+    outcomes = r.run(name, [case.args for case in cases])
+    yield Oracle(
+        oracle, [replace(c, expected=o) for c, o in zip(cases, outcomes, strict=True)], exact
+    )
+    count = FRESH_EXACT if exact else FRESH_INEXACT
+    if spec.graded and (fresh := fresh_cases(r, suite, golden, name, seed, count, exact=exact)):
+        yield Oracle(f"{oracle}, fresh", fresh, exact)

@@ -1,0 +1,94 @@
+"""What suite.toml can say."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+
+from gd.errors import InputError
+from gd.files import read_text
+from gd.suites.sealed import FORMAT, refuse_newer
+from gd.values.codec import Data
+
+Amount = Annotated[float, msgspec.Meta(ge=0, le=1e6)]
+
+
+class Mistake(Data):
+    """A known way to go wrong, as edits to the R source and a hint in each language."""
+
+    edits: list[tuple[str, str]]
+    en: str
+    pt: str = ""
+    common: bool = False  # also tried together with each other common one
+
+
+class TargetSpec(Data):
+    """What can be said of a function and of a script's result alike."""
+
+    aliases: dict[str, list[str]] = {}  # for a parameter, or a part of the result
+    graded: bool = True
+    points: Amount = 1
+    python: str = ""  # its name in Python, if not R's; for `verify`, also "module:name"
+    skip: str = ""  # why `verify` leaves it out
+    accept: dict[str, str] = {}  # a known difference: its reason
+    tolerance: Amount = 0  # a share of each number, where `verify` may allow more than rounding
+
+
+class FunctionSpec(TargetSpec):
+    cases: dict[str, str] = {}  # name: R call
+    edges: dict[str, str] = {}  # as cases, but students are not held to them
+    domain: dict[str, str] = {}  # parameter: the kind of input that it takes
+    equivalent: dict[str, str] = {}  # mutant: why no case can expose it
+    exact: bool = False
+    trace: str = ""
+
+
+class Spec(Data):
+    source: str = ""
+    functions: dict[str, FunctionSpec] = {}
+    format: int = FORMAT
+    title: str = ""
+    data: list[str] = []
+    module: str = ""
+    seconds: Annotated[float, msgspec.Meta(gt=0, le=86400)] = 55
+    seed: int = 0  # of the hidden cases
+    feedback: Literal["fix", "line"] = "fix"  # whether students are shown the tested change
+    aliases: dict[str, list[str]] = {}
+    mistakes: dict[str, Mistake] = {}
+    set_aside: dict[str, str] = {}  # what the lesson has that cannot be checked, and why
+
+    def target(self, name: str) -> TargetSpec:
+        return self.functions[name]
+
+
+def read_spec(file: Path) -> Spec:
+    """Read and check a suite.toml."""
+    try:
+        data = tomllib.loads(read_text(file))
+        refuse_newer(file, data)
+        spec = msgspec.convert(data, Spec)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"{file} is not valid TOML: {error}.") from None
+    except msgspec.ValidationError as error:
+        raise InputError(f"{file}: {error}.{_known_fields(str(error))}") from None
+    if not spec.functions:
+        raise InputError(f"{file} names no function; add a [functions.NAME.cases] table.")
+    if spec.functions and not spec.source:
+        raise InputError(f'{file} names no R file for its functions; add source = "reference.R".')
+    for name, function in spec.functions.items():
+        if not function.cases:
+            raise InputError(f'{file}: `{name}` has no case; add one, like example = "{name}(1)".')
+        if twice := function.cases.keys() & function.edges.keys():
+            raise InputError(f"{file}: `{min(twice)}` is both a case and an edge; rename one.")
+    return spec
+
+
+def _known_fields(error: str) -> str:
+    if "unknown field" not in error:
+        return ""
+    table = re.search(r"\$\.(\w+)", error)
+    tables: dict[str, type[Data]] = {"functions": FunctionSpec, "mistakes": Mistake}
+    kind = tables.get(table[1], Spec) if table else Spec
+    return f" The fields there are: {', '.join(kind.__struct_fields__)}."
