@@ -13,7 +13,6 @@ from gd.processes import die_with_parent, serve
 from gd.values.value import NA_REAL, Value
 
 PACKAGES = ("methods", "stats", "graphics", "grDevices", "datasets")
-SCRIPTS = ("values", "session", "instruments", "describe", "traps", "mutants", "lesson")
 
 
 class Bridge:
@@ -24,9 +23,8 @@ class Bridge:
         self.r = r
         r.evalr(f"for (package in c{PACKAGES}) attachNamespace(package)")
         scope = r.baseenv["new.env"](parent=r.evalr("parent.env(globalenv())"))
-        for script in SCRIPTS:
-            file = str(Path(__file__).parent / "R" / f"{script}.R")
-            r.baseenv["sys.source"](file, envir=scope, **{"keep.source": False})
+        for file in sorted(Path(__file__).with_name("R").glob("*.R")):
+            r.baseenv["sys.source"](str(file), envir=scope, **{"keep.source": False})
         self.decode, self.answer = scope["decode"], scope["answer"]
 
     def to_r(self, value: Value) -> Any:
