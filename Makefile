@@ -2,8 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := RPY2_CFFI_MODE=ABI $(BIN)/python -m pip install --quiet --constraint constraints.txt
 GD := $(BIN)/python -m gd
+PYTEST := $(BIN)/python -m pytest -n auto --dist worksteal
+BENCHMARKS = $(basename $(notdir $(shell grep -l '^def main()' benchmarks/*.py)))
 
-.PHONY: verify setup r test lint report record bench wheel-check clean
+.PHONY: verify setup r test trials lint report record bench wheel-check clean
 
 verify: r  ## the port against goldens, live R and statsmodels
 	$(GD) verify --r require
@@ -22,7 +24,10 @@ r: setup  ## a private R, unless a usable one is there
 	@$(GD) setup-r >/dev/null
 
 test: r
-	$(BIN)/python -m pytest -n auto --dist worksteal
+	$(PYTEST) -m 'not slow'
+
+trials: r  ## the slow, wide tests
+	$(PYTEST) -m slow
 
 lint: setup
 	$(BIN)/ruff check .
@@ -38,9 +43,9 @@ report: r  ## report/report.html, record.json and junit.xml
 record: r  ## write the bundled goldens from live R
 	$(GD) record
 
-bench: r  ## speed and memory, as ratios to peers; ONLY=descent, grading or fit picks one
+bench: r  ## speed and memory, as ratios to peers; ONLY=fit picks one
 	$(PIP) --editable '.[bench]'
-	for name in $(or $(ONLY),descent grading fit); do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in $(or $(ONLY),$(BENCHMARKS)); do $(BIN)/python -m benchmarks.$$name || exit; done
 
 wheel-check: setup  ## install the wheel elsewhere, with no R, and run the README's commands
 	bash .ci/wheel-check

@@ -2,16 +2,17 @@
 
 import re
 import time
-from typing import Any, Self
+from typing import Self, TypeVar
 
 import msgspec
 
 from gd.processes import Channel, Gone
 from gd.sandbox.pool import CAN_FORK, Pool
 from gd.sandbox.protocol import Call, Load, Loaded, Problem
-from gd.values.codec import from_plain, to_plain
+from gd.values.codec import Data, from_plain, to_plain
 from gd.values.outcome import Outcome
 
+Reply = TypeVar("Reply", bound=Data)
 LOAD_SECONDS = 60
 # Loaded once, in the server, for all the submissions that mention them.
 HEAVY_MODULES = {
@@ -48,45 +49,54 @@ class Candidate:
             self._channel.close()
         self._channel = None
 
-    def _ask(self, request: dict[str, Any], seconds: float, kind: Any) -> Any:
-        assert self._channel
+    def ask(self, request: Data, reply: type[Reply], seconds: float) -> Reply:
+        """Have the worker do a job of `worker.JOBS`, which takes at most `seconds` of CPU.
+
+        Raises Gone if the worker crashes or is late; the next request then gets a fresh one.
+        """
+        if self._channel is None:
+            self._load()
+        return self._exchange(request, reply, seconds)
+
+    def call(self, call: Call) -> Outcome:
+        """Call one of its functions. A crash or a time-out is an outcome too."""
+        crash = Outcome("error", message="it ended Python", flags=("crashed",))
+        if self._channel is None and call.function not in self._load().signatures:
+            return crash
         try:
-            return from_plain(self._channel.ask(to_plain(request), seconds), kind)
-        except (Gone, msgspec.ValidationError, RecursionError, OverflowError) as error:
+            outcome = self.ask(call, Outcome, call.seconds)
+        except Gone as gone:
+            return Outcome("timeout") if gone.late else crash
+        if outcome.kind == "timeout":
+            self.reset()  # an interrupted call, such as an import, may have left things half done
+        return outcome
+
+    def _exchange(self, request: Data, reply: type[Reply], seconds: float) -> Reply:
+        if self._channel is None:
+            raise Gone(late=False)
+        message = {"job": type(request).__name__, "body": to_plain(request)}
+        started = time.monotonic()
+        # CPU time is limited in the worker; this deadline is for code that waits.
+        wall = 3 * seconds + 5 if CAN_FORK else seconds + 1
+        try:
+            return from_plain(self._channel.ask(message, wall), reply)
+        except (Gone, msgspec.ValidationError, RecursionError, OverflowError):
             self.reset()
             self._pool.check_open()
-            raise Gone(isinstance(error, Gone) and error.late) from None
+            raise Gone(late=time.monotonic() - started > seconds + 0.5) from None
 
     def _load(self) -> Loaded:
         request = self._request
         self._channel = self._pool.start(heavy_modules("".join(request.files.values())))
         try:
-            loaded: Loaded = self._ask({"load": request}, LOAD_SECONDS, Loaded)
+            loaded = self._exchange(request, Loaded, LOAD_SECONDS)
         except Gone:
-            where = request.module or request.entries[0]
+            where = request.module or ", ".join(request.entries)
             problem = Problem(where, "it ended Python, or never finished")
             if request.cautious or request.module:
                 return Loaded(problems=[msgspec.structs.replace(problem, defines=["*"])])
-            self._mishaps, self._request = (
-                [problem],
-                msgspec.structs.replace(request, cautious=True),
-            )
+            self._mishaps.append(problem)
+            self._request = msgspec.structs.replace(request, cautious=True)
             return self._load()
         loaded.problems += self._mishaps
         return loaded
-
-    def call(self, call: Call) -> Outcome:
-        crash = Outcome("error", message="it ended Python", flags=("crashed",))
-        if self._channel is None and call.function not in self._load().signatures:
-            return crash
-        started = time.monotonic()
-        try:
-            # CPU time is limited in the worker; this deadline is for code that waits.
-            wall = 3 * call.seconds + 5 if CAN_FORK else call.seconds + 1
-            outcome: Outcome = self._ask({"call": call}, wall, Outcome)
-        except Gone as gone:
-            late = gone.late or time.monotonic() - started > call.seconds + 0.5
-            return Outcome("timeout") if late else crash
-        if outcome.kind == "timeout":
-            self.reset()  # an interrupted call, such as an import, may have left things half done
-        return outcome

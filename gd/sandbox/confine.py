@@ -11,6 +11,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from gd import r
+
 MEMORY_BYTES = 2**30  # on top of what the worker starts with
 FILE_BYTES = 64 * 2**20
 SYSTEM = (
@@ -63,6 +65,7 @@ class Confinement:
         roots = {Path(path).resolve() for path in (*SYSTEM, *python) if os.access(path, os.R_OK)}
         self._readable = sorted({path for root in roots for path in _around(root, secrets)})
         self._listable = roots - set(self._readable)
+        self._readable.append(Path(r.__file__).parent)  # the one part of gd that students may use
 
         self._filter = rules = pyseccomp.SyscallFilter(pyseccomp.ERRNO(errno.EPERM))
         for name in SYSTEM_CALLS.split():

@@ -3,6 +3,8 @@
 import dis
 import inspect
 from collections.abc import Callable
+from functools import partial
+from inspect import Parameter
 from pathlib import Path
 from typing import Any
 
@@ -37,10 +39,7 @@ def source_digest(functions: list[Function]) -> str:
 
 def signature_of(name: str, function: Function) -> Signature:
     function = _undecorated(function)
-    try:
-        listed = inspect.signature(function).parameters.values()
-    except (TypeError, ValueError):
-        return Signature(open_ended=True)
+    listed = _parameters(function)
     plain, spelled = inspect.unwrap(function), getattr(function, "__name__", "")
     read, data = {p.name for p in listed}, []
     if inspect.isfunction(plain) and not {"locals", "vars"} & set(plain.__code__.co_names):
@@ -62,10 +61,36 @@ def signature_of(name: str, function: Function) -> Signature:
             for p in listed
             if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)
         ],
-        open_ended=any(p.kind is p.VAR_KEYWORD for p in listed),
+        open_ended=any(p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in listed),
         global_data=sorted(set(data)),
         name=spelled if simplified(spelled) == simplified(name) else name,
     )
+
+
+def bound(function: Function, args: dict[str, Any]) -> Callable[[], Any]:
+    """The call, with each argument by name, unless the function can take it only by position."""
+    listed = _parameters(_undecorated(function))
+    kinds = {p.name: p.kind for p in listed}
+    unnamed = [n for n in kinds if kinds[n] is Parameter.POSITIONAL_ONLY and n in args]
+    if Parameter.VAR_POSITIONAL in kinds.values() and Parameter.VAR_KEYWORD not in kinds.values():
+        spare = [name for name in args if name not in kinds]
+        leading = [n for n in kinds if kinds[n] < Parameter.VAR_POSITIONAL and n in args]
+        unnamed = leading + spare if spare else unnamed
+    named = {name: arg for name, arg in args.items() if name not in unnamed}
+    return partial(function, *map(args.get, unnamed), **named)
+
+
+def _parameters(function: Function) -> list[Parameter]:
+    inputs = getattr(function, "nin", None)
+    if isinstance(inputs, int):  # a ufunc, whose other parameters are numpy's
+        own = getattr(function, "__wrapped__", None)
+        names = inspect.signature(own).parameters if own else [f"x{i + 1}" for i in range(inputs)]
+        return [Parameter(name, Parameter.POSITIONAL_ONLY) for name in names]
+    inner = function.pyfunc if isinstance(function, np.vectorize) else function
+    try:
+        return list(inspect.signature(inner).parameters.values())
+    except (TypeError, ValueError):  # compiled code may not tell
+        return [Parameter("args", Parameter.VAR_POSITIONAL)]
 
 
 def _undecorated(function: Function) -> Function:

@@ -5,8 +5,11 @@ from gd.values.codec import Data
 from gd.values.value import Value
 
 # How vectors arrive: lists with NaN for a missing number, arrays, Series, lists with None (and
-# tables as dicts of them), or lists with dates as ISO text.
-STYLES = ("lists", "arrays", "series", "plain", "text")
+# tables as dicts of them), lists with dates as ISO text, or the first three with whole
+# numbers as ints.
+STYLES = (
+    "lists", "arrays", "series", "plain", "text", "whole-lists", "whole-arrays", "whole-series",
+)  # fmt: skip
 
 
 class Load(Data):

@@ -6,7 +6,6 @@ import sys
 import time
 import warnings
 from collections.abc import Callable
-from functools import partial
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -16,14 +15,14 @@ import numpy as np
 
 from gd.processes import die_with_parent, serve
 from gd.sandbox.delegation import Decoys
-from gd.sandbox.inspection import Function, is_students, signature_of, source_digest
+from gd.sandbox.inspection import Function, bound, is_students, signature_of, source_digest
 from gd.sandbox.limits import OutOfTime, cpu_limit
 from gd.sandbox.loader import Script, explain, load_imports_gently
 from gd.sandbox.notebooks import written_files
 from gd.sandbox.protocol import Call, Load, Loaded, Problem
 from gd.sandbox.watch import watch
 from gd.text import simplified
-from gd.values.codec import from_plain, to_plain
+from gd.values.codec import Data, from_plain, to_plain
 from gd.values.outcome import Outcome
 from gd.values.python import from_python, to_python
 
@@ -35,9 +34,8 @@ class Worker:
         warnings.simplefilter("ignore")
 
     def answer(self, request: dict[str, Any]) -> str:
-        if "load" in request:
-            return json.dumps(to_plain(self.load(from_plain(request["load"], Load))))
-        return json.dumps(to_plain(self.call(from_plain(request["call"], Call))))
+        kind = next(kind for kind in JOBS if kind.__name__ == request["job"])
+        return json.dumps(to_plain(JOBS[kind](self, from_plain(request["body"], kind))))
 
     def load(self, request: Load) -> Loaded:
         loaded = self._load_module(request) if request.module else self._load_files(request)
@@ -96,7 +94,7 @@ class Worker:
             for name, value in request.args.items()
         }
         before = {name: from_python(arg) for name, arg in args.items() if not np.isscalar(arg)}
-        call = _bound(self.functions[request.function], args)
+        call = bound(self.functions[request.function], args)
         try:
             with cpu_limit(request.seconds):
                 value = watch(call, request.watch) if request.watch else from_python(call())
@@ -112,12 +110,11 @@ class Worker:
         return Outcome(value=value, changed=tuple(changed))
 
 
-def _bound(function: Function, args: dict[str, Any]) -> Callable[[], Any]:
-    code = getattr(function, "__code__", None)
-    unnamed = [n for n in code.co_varnames[: code.co_posonlyargcount] if n in args] if code else []
-    return partial(
-        function, *map(args.get, unnamed), **{n: args[n] for n in args if n not in unnamed}
-    )
+# What a worker does for each type of request; `Candidate.ask` sends one.
+JOBS: dict[type[Data], Callable[[Worker, Any], Data]] = {
+    Load: Worker.load,
+    Call: Worker.call,
+}
 
 
 def _find(functions: dict[str, Any], name: str) -> Function | None:

@@ -3,17 +3,19 @@
 import dataclasses
 import datetime as dt
 import math
+import re
 import struct
 from collections.abc import Iterator, Mapping, MappingView, Sequence, Set
 from decimal import Decimal
 from itertools import islice
 from numbers import Integral, Real
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from gd.values.value import NA_REAL, Value, label
+from gd.values.value import CONTAINERS, NA_REAL, Value, label
 
 MOST_ITEMS = 10**6
 MOST_DEPTH = 20
@@ -23,7 +25,13 @@ _NA_PAYLOAD = struct.pack("<d", NA_REAL)[:4]
 
 
 def to_python(value: Value, style: str, *, vector: bool = False, ints: bool = True) -> Any:
-    """`style` is one of `protocol.STYLES`. With `ints`, a lone whole number comes as an int."""
+    """Make the Python object that stands for an R value.
+
+    `style` is one of `protocol.STYLES`. With `ints`, a lone whole number comes as an int.
+    """
+    if style.startswith("whole-"):
+        value, style = _as_integers(value), style.removeprefix("whole-")
+    vector |= value.flavour == "vector"
     if value.type == "null":
         return None
     if value.type == "frame":
@@ -57,8 +65,23 @@ def _scalar(value: Value, style: str, ints: bool) -> Any:
         return pd.Timestamp(item)
     if type(item) is int and not ints:
         return float(item)
-    whole = isinstance(item, float) and item.is_integer() and abs(item) < 2**31
-    return int(item) if whole and ints and str(item) != "-0.0" else item
+    return int(item) if ints and _is_whole(item) else item
+
+
+def _is_whole(item: Any) -> bool:
+    small = isinstance(item, float) and abs(item) < 2**31
+    return small and item.is_integer() and str(item) != "-0.0"
+
+
+def _as_integers(value: Value) -> Value:
+    """With each vector of whole doubles as integers, as Python users would type or read it."""
+    if value.type in CONTAINERS:
+        return value.replace(map(_as_integers, value.items))
+    if value.type != "double" or not all(i is None or _is_whole(i) for i in value.items):
+        return value
+    whole = value.replace(None if item is None else int(item) for item in value.items)
+    whole.type = "integer"
+    return whole
 
 
 def _array(value: Value) -> Any:
@@ -100,11 +123,12 @@ def _frame(value: Value, style: str) -> Any:
 
 
 def from_python(data: Any, depth: int = 0) -> Value:
+    """Read a Python object as an R value; what has no R form is of type "other"."""
     if data is None:
         return Value("null")
     if scalar := _typed(data):
         return Value(scalar[0] or "logical", [scalar[1]])
-    if depth > MOST_DEPTH or isinstance(data, bytes | type) or callable(data):
+    if depth > MOST_DEPTH or isinstance(data, bytes | ModuleType) or callable(data):
         return Value("other", [f"<{type(data).__name__}>"])
     if isinstance(data, pd.DataFrame):
         return _from_frame(data, depth)
@@ -132,7 +156,7 @@ def _typed(item: Any) -> tuple[str | None, Any] | None:
     if isinstance(item, float):
         is_na = item != item and struct.pack("<d", item)[:4] == _NA_PAYLOAD
         return "double", None if is_na else float(item)
-    if item is None or item is pd.NA or item is pd.NaT:
+    if item is None or item is pd.NA or item is pd.NaT or item is np.ma.masked:
         return None, None
     if isinstance(item, bool | np.bool_):
         return "logical", bool(item)
@@ -158,8 +182,8 @@ def _typed(item: Any) -> tuple[str | None, Any] | None:
 def _fields(data: Any) -> Mapping[Any, Any] | None:
     if isinstance(data, Mapping):
         return data
-    if hasattr(data, "_asdict"):
-        return dict(data._asdict())
+    if hasattr(data, "_asdict"):  # scipy's results keep private things here too; `_1` is pandas'
+        return {n: item for n, item in data._asdict().items() if not re.match(r"_\D", n)}
     if dataclasses.is_dataclass(data):
         return {field.name: getattr(data, field.name) for field in dataclasses.fields(data)}
     names = [*getattr(data, "__dict__", ()), *getattr(data, "__slots__", ())]
