@@ -15,13 +15,13 @@ BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.
 MOST_BYTES = 64 * 2**20
 
 
-def decode(content: bytes, name: object) -> str:
-    """Turn a file's bytes into text, with its line ends as LF."""
+def encoding_of(content: bytes, name: object) -> str:
+    """The encoding of a file's bytes."""
     from charset_normalizer import from_bytes
 
     # These settings turn guessing off, which reads Portuguese as cp1250, and UTF-8 that mentions
     # cp1252 as cp1252: the first of the three encodings that decodes is taken.
-    text = from_bytes(
+    match = from_bytes(
         content,
         steps=1,
         chunk_size=1,
@@ -29,9 +29,14 @@ def decode(content: bytes, name: object) -> str:
         cp_isolation=["utf_8", "utf_16", "cp1252"],
         preemptive_behaviour=False,
     ).best()
-    if text is None:
+    if match is None:
         raise InputError(f"{name} is not UTF-8 or Windows-1252 text; save it as UTF-8.")
-    return str(text).replace("\r\n", "\n").replace("\r", "\n")
+    return "utf_8_sig" if match.bom and match.encoding == "utf_8" else match.encoding
+
+
+def decode(content: bytes, name: object) -> str:
+    """Turn a file's bytes into text, with its line ends as LF."""
+    return content.decode(encoding_of(content, name)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path) -> str:
