@@ -1,8 +1,12 @@
-"""What every way of explaining is given, and what it gives back."""
+"""What every way of explaining is given, and what it gives back.
 
-from collections.abc import Callable
+Nothing here knows whether the target is a function or a script's result.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
+from gd.explaining.code import Code, Line
 from gd.sandbox.signature import Match, Signature
 from gd.suites.cases import Case, Target
 from gd.suites.trial import Trial
@@ -19,19 +23,86 @@ class Note(Data):
     name: str = ""  # for a gradebook, where the code alone says too little
 
 
-class Witness(Data):
-    """The smallest input on which a target fails."""
+class Grid(Data):
+    """A few rows of a table, as text."""
 
-    call: str
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+    marked: list[tuple[int, int]] = []  # the row and column of each cell that differs
+    more: int = 0  # rows left out
+
+
+class Witness(Data):
+    """A small input on which a target fails."""
+
+    call: str  # in full, to paste
     expected: str
     obtained: str
     differences: list[Note] = []
+    brief: str = ""  # the call in a line, naming the tables that are among the `inputs`
+    inputs: list[Grid] = []
+    results: list[Grid] = []  # R's and Python's, where both are tables
+    reason: Note | None = None  # what real data brings, if the input is beyond the lesson's
+
+
+class Pointer(Data):
+    """The line at which the feedback points, among its neighbours."""
+
+    line: Line
+    first: int  # the number of the first line of `around`
+    around: list[str]
+    among_files: bool = False  # whether the file must be named too
+
+    @property
+    def text(self) -> str:
+        return self.around[self.line.number - self.first].strip()
+
+
+class Change(Data):
+    """Lines to take out, and lines to put in their place."""
+
+    line: Line
+    old: list[str]
+    new: list[str]
+
+
+class Fix(Data):
+    """Changes with which the target agreed with R on every one of its cases."""
+
+    changes: list[Change]
+    reasons: list[Note]  # a sentence for each mistake
+    cases: int
+
+
+class Parting(Data):
+    """The first step of R's that Python does not reproduce."""
+
+    r_code: str
+    expected: str
+    obtained: str = ""  # empty if Python has no such step
 
 
 class Explanation(Data):
     causes: list[Note] = []  # confirmed
     clues: list[Note] = []  # patterns, which may be chance
     witness: Witness | None = None
+    others: list[Witness] = []  # one for each other kind of failure
+    pointer: Pointer | None = None
+    fix: Fix | None = None
+    parting: Parting | None = None
+
+
+@dataclass
+class Workshop:
+    """The code behind a target, and the means to try it with edits."""
+
+    code: Code
+    attempt: Callable[[Code, Case], Trial]  # in the sandbox, with little patience
+    price: float  # of an attempt, in nominal seconds; never measured, so that runs repeat
+    # Judges edited code afresh, if that takes more than an attempt on each case.
+    retest: Callable[[Code, Sequence[Case]], Iterable[Trial]] | None = None
+    r_source: str = ""  # the R code of the target, and of what it calls
 
 
 @dataclass
@@ -42,11 +113,12 @@ class Evidence:
     trials: list[Trial]  # the first is the lesson's own example
     reading: Reading
     retry: Callable[[Case], Trial]  # with little patience
-    written: Callable[[Trial], str]  # the trial's input, as Python to paste
-    # The values that the code's variables take on a case, by name, with the lines that set them.
+    written: Callable[[Trial], str]  # the trial's input, as Python to paste or in words
     watch: Callable[[Case], Value | None] = lambda _: None
     signature: Signature = field(default_factory=Signature)
     matches: dict[str, Match] = field(default_factory=dict)  # by R's parameter
+    workshop: Workshop | None = None
+    inputs: Callable[[Case], dict[str, Value]] = lambda case: case.args  # by the student's names
 
     @property
     def failures(self) -> list[Trial]:
@@ -58,5 +130,5 @@ class Evidence:
         return self.trials[0].failed and self.trials[0].obtained.value is None
 
 
-# A way adds to the explanation so far, and may narrow `trials` to what is left to explain.
+# A way adds to the explanation so far.
 Way = Callable[[Evidence, Explanation], None]

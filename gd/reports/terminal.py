@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from gd.citing.reproduce import Reproduction
 
 STYLES = dict.fromkeys(("different", "unfaithful", "broken"), "bold red")
-STYLES |= dict.fromkeys(("not run", "not checked", "missing", "fragile"), "yellow")
+STYLES |= dict.fromkeys(("not run", "not checked", "missing", "fragile", "accepted"), "yellow")
 MOST_LISTED = 8
 
 
@@ -45,7 +45,7 @@ def feedback(shown: dict[str, Any], words: Wording) -> None:
 
 def feedback_lines(target: dict[str, Any], words: Wording) -> Iterator[str]:
     """One target's explanation, as lines of plain text."""
-    yield from target["explanations"]
+    yield from target["explanations"] + target["clues"]
     if witness := target["witness"]:
         yield f"{words('smallest-call')}:"
         yield f"  {witness['call']}"

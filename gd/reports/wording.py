@@ -5,13 +5,17 @@ import os
 import re
 import tomllib
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import asdict
+
 from gd.checking.verdicts import Judgement, Verdict
-from gd.explaining.evidence import Note
+from gd.explaining.code import Line, file_and_cell
+from gd.explaining.evidence import Change, Note, Pointer, Witness
 from gd.suites.suite import Suite
 from gd.text import printable
 
@@ -46,6 +50,7 @@ class Wording:
             "pt" if system_locale().lower().startswith(("pt", "port")) else "en"
         )
         self._mistakes = suite.spec.mistakes if suite else {}
+        self._shows_fix = not suite or suite.spec.feedback == "fix"
 
     def __call__(self, code: str, **details: object) -> str:
         template = catalogue()[code][LANGUAGES.index(self.language)]
@@ -62,37 +67,85 @@ class Wording:
             return self(("all-faithful", "not-all-faithful", "could-not-check")[judgement.status])
         unchecked = sum(verdict.word == "not checked" for verdict in judgement.verdicts)
         differing = sum(verdict.differs for verdict in judgement.verdicts)
-        ran = len(judgement.verdicts) - unchecked
+        accepted = sum(verdict.status == "accepted" for verdict in judgement.verdicts)
+        ran = len(judgement.verdicts) - unchecked - accepted
         agreed = f"All {ran} checks agree" if ran > 1 else "The one check agrees"
         text = (agreed, f"{differing} of {ran} checks differ", "Could not check")[judgement.status]
-        return text + (f"; {unchecked} not run." if unchecked else ".")
+        asides = {"accepted as known to differ": accepted, "not run": unchecked}
+        return "; ".join([text, *(f"{n} {what}" for what, n in asides.items() if n)]) + "."
 
-    def judgement(self, judgement: Judgement) -> dict[str, Any]:
+    def judgement(self, judgement: Judgement, *, instructor: bool = False) -> dict[str, Any]:
         """All that any report shows of a judgement; `check --json` prints just this."""
         return {
             "file": printable(judgement.subject),
             "agrees": judgement.agrees,
             "headline": self.headline(judgement, table=False),
-            "functions": list(map(self.verdict, judgement.verdicts)),
+            "functions": [self.verdict(v, instructor=instructor) for v in judgement.verdicts],
             "notes": list(map(self.note, judgement.notes)),
         }
 
-    def verdict(self, verdict: Verdict) -> dict[str, Any]:
+    def verdict(self, verdict: Verdict, *, instructor: bool = False) -> dict[str, Any]:
+        """One verdict. A suite can hold back the tested change from all but the `instructor`."""
         explanation = verdict.explanation
-        witness = explanation.witness
+        fix = explanation.fix if instructor or self._shows_fix else None
+        causes = [*explanation.causes, *(fix.reasons if fix else ())]
+        if explanation.fix and not causes:
+            causes = [Note("held-back")]
+        pointer, parting = explanation.pointer, explanation.parting
         return {
             "function": verdict.target,
             "verdict": verdict.word,
             "passed": verdict.passed,
             "cases": verdict.cases,
-            "mistakes": [note.name or note.code for note in explanation.causes],
-            "explanations": list(map(self.note, explanation.causes)),
-            "witness": witness
-            and {
-                "call": printable(witness.call),
-                "expected": printable(witness.expected),
-                "obtained": printable(witness.obtained),
-                "differences": list(map(self.note, witness.differences)),
-            },
-            "notes": list(map(self.note, [*explanation.clues, *verdict.notes])),
+            "mistakes": [note.name or note.code for note in causes],
+            "explanations": list(map(self.note, causes)),
+            "line": self._line(pointer.line, pointer.among_files) if pointer else "",
+            "code": pointer and self._code(pointer),
+            "fix": "\n".join(_diff(fix.changes)) if fix else "",
+            "tested": self("tested", cases=fix.cases) if fix else "",
+            "step": parting and {n: printable(text) for n, text in asdict(parting).items()},
+            "witness": explanation.witness and self._witness(explanation.witness),
+            "other_failures": list(map(self._witness, explanation.others)),
+            "clues": list(map(self.note, explanation.clues)),
+            "notes": list(map(self.note, verdict.notes)),
         }
+
+    def _line(self, line: Line, among_files: bool) -> str:
+        """A bare number, if that is enough to find the line."""
+        file, cell = file_and_cell(line.where)
+        if not (cell or among_files):
+            return str(line.number)
+        place = self("cell-line" if cell else "line", cell=cell, number=line.number)
+        return printable(f"{file}, {place}") if among_files else place
+
+    def _code(self, pointer: Pointer) -> dict[str, Any]:
+        line = self._line(pointer.line, pointer.among_files)
+        place = self("line", number=line) if line.isdigit() else line
+        return {
+            "place": place if pointer.among_files else place.capitalize(),
+            "text": printable(pointer.text),
+            "number": pointer.line.number,
+            "first": pointer.first,
+            "around": list(map(printable, pointer.around)),
+        }
+
+    def _witness(self, witness: Witness) -> dict[str, Any]:
+        return {
+            "call": printable(witness.call),
+            "expected": printable(witness.expected),
+            "obtained": printable(witness.obtained),
+            "differences": list(map(self.note, witness.differences)),
+            "brief": printable(witness.brief or witness.call),
+            "inputs": list(map(asdict, witness.inputs)),
+            "results": list(map(asdict, witness.results)),
+            "reason": self.note(witness.reason) if witness.reason else "",
+        }
+
+
+def _diff(changes: list[Change]) -> Iterator[str]:
+    """The changes as lines that start with - or +, without the margin that they all share."""
+    lines = [line for change in changes for line in (*change.old, *change.new) if line.strip()]
+    margin = min(len(line) - len(line.lstrip()) for line in lines)
+    for change in changes:
+        for sign, side in (("-", change.old), ("+", change.new)):
+            yield from (printable(f"{sign} {line[margin:]}") for line in side if line.strip())
