@@ -52,7 +52,7 @@ class Wording:
         self._mistakes = suite.spec.mistakes if suite else {}
         self._shows_fix = not suite or suite.spec.feedback == "fix"
 
-    def __call__(self, code: str, **details: object) -> str:
+    def __call__(self, code: str, /, **details: object) -> str:
         template = catalogue()[code][LANGUAGES.index(self.language)]
         return printable(template.format_map(defaultdict(str, details)))
 
