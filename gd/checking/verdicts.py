@@ -25,7 +25,7 @@ class Verdict:
     cases: int = 0  # that ran, and counted
     explanation: Explanation = field(default_factory=Explanation)
     notes: list[Note] = field(default_factory=list)
-    closeness: Literal["identical", "within rounding", "agrees"] = "agrees"
+    closeness: Literal["identical", "within rounding", "agrees", "accepted"] = "agrees"
     ulps: int | None = None  # the widest gap
     detail: str = ""  # a line for the parity table
     live: bool = False  # it needs R, so it enters a record's claim only if it differs

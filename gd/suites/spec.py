@@ -32,7 +32,7 @@ class TargetSpec(Data):
     points: Amount = 1
     python: str = ""  # its name in Python, if not R's; for `verify`, also "module:name"
     skip: str = ""  # why `verify` leaves it out
-    accept: dict[str, str] = {}  # a known difference: its reason
+    accept: dict[str, str] = {}  # a case's name, or a condition on the inputs: why it may differ
     tolerance: Amount = 0  # a share of each number, where `verify` may allow more than rounding
 
 

@@ -44,7 +44,9 @@ class Suite:
         if not module:
             return self
         module = str(Path(module).resolve()) if module.endswith(".py") else module
-        functions = {name: replace(f, python="") for name, f in self.spec.functions.items()}
+        functions = self.spec.functions
+        if self.bundled:  # its `python` names point into this package
+            functions = {name: replace(f, python="") for name, f in functions.items()}
         return Suite(self.folder, replace(self.spec, module=module, functions=functions), True)
 
     def aliases(self, target: str) -> dict[str, list[str]]:
