@@ -25,6 +25,7 @@ class Case(Data):
     reason: str = ""  # why it is only noted; for "beyond", the message key of what it brings
     may_raise: bool = False  # an error is no failure, as on any case beyond the domain
     hidden: bool = False  # from students
+    unprobed: bool = False  # no mutant's answer is known here
 
     @property
     def slack(self) -> Tolerance:
