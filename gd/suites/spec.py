@@ -55,6 +55,7 @@ class Spec(Data):
     seconds: Annotated[float, msgspec.Meta(gt=0, le=86400)] = 55
     seed: int = 0  # of the hidden cases
     feedback: Literal["fix", "line"] = "fix"  # whether students are shown the tested change
+    fragile: Annotated[float, msgspec.Meta(ge=0, le=1)] = 1  # the share of its points that it earns
     aliases: dict[str, list[str]] = {}
     mistakes: dict[str, Mistake] = {}
     set_aside: dict[str, str] = {}  # what the lesson has that cannot be checked, and why
