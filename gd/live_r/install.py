@@ -5,22 +5,28 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import platformdirs
 
 from gd.errors import InputError
 
+if TYPE_CHECKING:
+    from rattler import RepoDataRecord
+
 OLDEST = (4, 5)  # rpy2 3.6.9 calls R_getVar, which older Rs lack
 # With icu 78, R needs a newer libstdc++ than the one that numpy loads on Debian 12.
-PINS = ("r-base 4.5.2.*", "r-purrr 1.2.2.*", "icu 75.1.*", "r-tidyverse 2.0.*")
+PINS: tuple[str, ...] = ("r-base 4.5.2.*", "r-purrr 1.2.2.*", "icu 75.1.*", "r-tidyverse 2.0.*")
+PINS += ("r-knitr", "r-rmarkdown", "r-yaml")
 RPY2 = ("rpy2==3.6.9", "rpy2-rinterface==3.6.7", "rpy2-robjects==3.6.6")
 RECEIPT = "gd-parity-packages.txt"  # written last, so half an install never counts as one
 
 
 def private_folder() -> Path:
+    """Where the private R is, or will be."""
     if chosen := os.environ.get("GD_PARITY_R_DIR"):
         return Path(chosen).resolve()
     folder = platformdirs.user_cache_path("gd-parity") / "r-4.5"
@@ -59,6 +65,7 @@ def flaw(home: Path) -> str | None:
 
 
 def find_r() -> Path | None:
+    """The home of the first R that rpy2 can drive."""
     return next((home for home in candidates() if flaw(home) is None), None)
 
 
@@ -71,13 +78,25 @@ def why_no_r() -> str | None:
     return None
 
 
-def has_packages(home: Path, packages: Iterable[str]) -> bool:
-    missing = [name for name in packages if not (home / "library" / name).is_dir()]
-    script = "quit(status = !all(commandArgs(TRUE) %in% rownames(installed.packages())))"
-    return not missing or not subprocess.call([home / "bin" / "Rscript", "-e", script, *missing])
+def is_on_conda_forge(package: str) -> bool:
+    """Whether conda-forge has this package, built for the private R, and can be reached."""
+    import asyncio
+
+    try:
+        asyncio.run(_solve([f"r-{package.lower()}"]))
+    except Exception:  # rattler's errors share no base class
+        return False
+    return True
 
 
-def install_r(packages: Iterable[str] = (), announce: Callable[[str], None] = print) -> Path:
+async def _solve(extras: Iterable[str]) -> "list[RepoDataRecord]":
+    import rattler
+
+    system = rattler.VirtualPackage.detect()
+    return await rattler.solve(["conda-forge"], [*PINS, *extras], virtual_packages=system)
+
+
+def install_r(packages: Sequence[str] = (), announce: Callable[[str], None] = print) -> Path:
     """Install or complete the private R; downloads are cached, so a second try resumes."""
     import asyncio
 
@@ -93,13 +112,13 @@ def install_r(packages: Iterable[str] = (), announce: Callable[[str], None] = pr
     marks = [mark for mark in (receipt, unfinished) if mark.exists()]
     if not _is_ours(folder) or (not marks and any(folder.iterdir())):
         raise InputError(f"{folder} holds other files: set GD_PARITY_R_DIR to an empty folder.")
-    announce(f"Installing R in {folder} (about 2 GB).")
+    names = ", ".join(packages)
+    announce(f"Installing {names or 'R (about 2 GB)'} from conda-forge, in {folder}.")
     extras = {f"r-{name.lower()}" for name in packages}
     extras.update(*(mark.read_text().split() for mark in marks))
 
     async def install() -> None:
-        system = rattler.VirtualPackage.detect()
-        records = await rattler.solve(["conda-forge"], [*PINS, *extras], virtual_packages=system)
+        records = await _solve(extras)
         unfinished.write_text("\n".join(sorted(extras)))
         receipt.unlink(missing_ok=True)
         await rattler.install(records, target_prefix=folder, show_progress=sys.stderr.isatty())
@@ -109,14 +128,14 @@ def install_r(packages: Iterable[str] = (), announce: Callable[[str], None] = pr
     except Exception as error:  # rattler's errors share no base class
         raise InputError(
             f"R could not be installed: {str(error).strip()[:400]}\n"
-            "Check the connection and the package names, then run `gd-parity setup-r` again."
+            "Check the connection, then run `gd-parity setup-r` again."
         ) from None
     unfinished.replace(receipt)
     return folder / "lib" / "R"
 
 
 def install_rpy2() -> None:
-    """In ABI mode rpy2 needs neither R nor a compiler at install time."""
+    """Install rpy2 in ABI mode, in which it needs neither R nor a compiler."""
     environment = os.environ | {"RPY2_CFFI_MODE": "ABI"}
     if subprocess.call([sys.executable, "-m", "pip", "install", "-q", *RPY2], env=environment):
         raise InputError(
