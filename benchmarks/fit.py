@@ -6,11 +6,15 @@ never gets there is listed but not ranked. Only `fit` and statsmodels also give 
 """
 
 import argparse
+import subprocess
+import sys
 import time
 import tracemalloc
 import warnings
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -20,6 +24,7 @@ import statsmodels.formula.api as smf
 from glum import GeneralizedLinearRegressor
 from sklearn import linear_model
 
+from gd.files import BUNDLED
 from gd.regression import fit
 
 COLUMNS = 20
@@ -31,6 +36,14 @@ FAMILIES = {
     "binomial": sm.families.Binomial(),
     "poisson": sm.families.Poisson(),
 }
+# In a new process, so that the peak of its memory is the reader's own.
+READ = """
+import time, pandas, gd.regression.tables as tables
+def peak(): return int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+before, wall, cpu = peak(), time.perf_counter(), time.process_time()
+{}
+print(time.perf_counter() - wall, time.process_time() - cpu, (peak() - before) / 1024)
+"""
 Peer = Callable[[pd.DataFrame, float], Any]
 
 
@@ -143,13 +156,45 @@ def growth(sizes: tuple[int, ...], family: str) -> None:
     print(f"  {family:10}{', '.join(cells)}")
 
 
+def reading(rows: int) -> None:
+    """`read_table` against `pandas.read_csv`, which is told the file's dialect."""
+    cases = pd.read_csv(BUNDLED / "data/processos_sinteticos.csv")
+    cases = cases.sample(rows, replace=True, random_state=0).reset_index(drop=True)
+    cases["processo"] = [f"{number:07d}-12.2020.8.26.0100" for number in range(rows)]
+    cases["valor"] = np.random.default_rng(0).lognormal(9, 1, rows).round(2)
+    swap = str.maketrans(",.", ".,")
+    money = cases.assign(valor=[f"R$ {value:,.2f}".translate(swap) for value in cases["valor"]])
+    files = {
+        "numbers": (sample(rows, "gaussian").iloc[:, :6], {}),
+        "court cases": (cases, {}),
+        "the same, R$ and cp1252": (money, {"sep": ";", "decimal": ",", "encoding": "cp1252"}),
+    }
+
+    def cost(call: str) -> Any:
+        command = [sys.executable, "-c", READ.format(call)]
+        runs = [subprocess.check_output(command).split() for _ in range(3)]
+        return np.array(runs, dtype=float).min(axis=0)
+
+    with TemporaryDirectory() as folder:
+        for name, (table, dialect) in files.items():
+            table.to_csv(path := Path(folder, "table.csv"), index=False, **dialect)
+            ours = cost(f"tables.read_table({str(path)!r})")
+            wall, cpu, memory = ours / cost(f"pandas.read_csv({str(path)!r}, **{dialect})")
+            print(
+                f"  {name:25}{path.stat().st_size / 1e6:3.0f} MB {ours[0]:5.2f} s; over pandas: "
+                f"time {wall:.2f}x, CPU {cpu:.2f}x, memory {memory:.2f}x"
+            )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--quick", action="store_true", help="a tenth of the rows")
     rows = 100_000 if parser.parse_args().quick else 1_000_000
     warnings.simplefilter("ignore")
     fit(FORMULA, sample(1_000, "gaussian"))  # loads the compiled code
-    print("1,000 rows")
+    print(f"Reading {rows // 2:,} rows")
+    reading(rows // 2)
+    print("\n1,000 rows")
     for family in FAMILIES:
         small(family)
     for family in FAMILIES:

@@ -5,10 +5,11 @@ fit <- function(formula, data, family = "gaussian") {
   on.exit(Sys.setlocale("LC_COLLATE", Sys.getlocale("LC_COLLATE")))
 
   # Whole numbers name their levels as they do after read.csv: 100000, not 1e+05.
-  factor <- as.factor <- function(x) {
+  factor <- function(x) {
     whole <- is.double(x) && all(x == round(x) & abs(x) < 2^31, na.rm = TRUE)
     base::factor(if (whole) as.integer(x) else x)
   }
+  as.factor <- function(x) if (is.factor(x)) x else factor(x)
   relevel <- function(x, ref) stats::relevel(factor(x), ref)
 
   frame <- suppressWarnings(model.frame(
@@ -47,4 +48,18 @@ fit <- function(formula, data, family = "gaussian") {
     std_errors[kept] <- sqrt(dispersion * diag(chol2inv(model$qr$qr, size = model$rank)))
   }
   list(coefficients = coefficients, std_errors = std_errors, nobs = nrow(x), deviance = deviance)
+}
+
+# The same on a data frame that R reads from its own file. `columns` are the names as the formula
+# spells them, and `data` has any columns of text, such as "R$ 1,50", that stand for numbers.
+fit_file <- function(formula, family, path, name, columns, data = list()) {
+  found <- new.env()
+  tryCatch(found$table <- readRDS(path), error = function(error) load(path, found))
+  tables <- Filter(is.data.frame, as.list(found, all.names = TRUE))
+  table <- setNames(as.data.frame(tables[[if (nzchar(name)) name else 1]]), unlist(columns))
+  table[] <- lapply(table, function(x) {
+    if (inherits(x, "integer64")) bit64::as.double.integer64(x) else x  # lm would take its raw bits
+  })
+  table[names(data)] <- data
+  fit(formula, table, family)
 }

@@ -7,67 +7,52 @@ import numpy as np
 import pandas as pd
 
 from gd.errors import InputError
-from gd.regression import fit
-from gd.regression.columns import Columns, Vector
-from gd.regression.curvature import lengths
-from gd.regression.design import build_design
-from gd.regression.families import family_named
-from gd.regression.response import response_values
-from gd.regression.result import by_name, plain
+from gd.regression.formula.columns import Columns
+from gd.regression.formula.design import Design
+from gd.regression.formula.vectors import Vector
+from gd.regression.result import Fit, json_numbers
+from gd.regression.solver.curvature import lengths
 
 
-def statsmodels_fit(formula: str, frame: pd.DataFrame, family: str = "gaussian") -> dict[str, Any]:
-    """statsmodels' estimate on our design matrix, without the columns that we find aliased."""
+def statsmodels_fit(result: Fit) -> dict[str, Any]:
+    """statsmodels' estimate on a fit's model matrix, without the columns that it found aliased."""
     from statsmodels.genmod import families
     from statsmodels.genmod.generalized_linear_model import GLM
     from statsmodels.regression.linear_model import OLS
 
-    ours = fit(formula, frame, family)
-    design = build_design(formula, frame)
-    y = response_values(design, family_named(family))
-    kept = np.flatnonzero(ours.params.notna()).tolist()
+    y, offset, kept = result.model.y, result.model.offset, result.solution.kept
     # statsmodels truncates small singular values, so it gets columns of equal length.
-    x = np.array([design.columns[j] for j in kept]).reshape(len(kept), len(y)).T
+    x = np.array([result.model.columns[j] for j in kept]).reshape(len(kept), len(y)).T
     scales = lengths(x)
-    x = x / scales
+    x = x / scales if kept else np.zeros((len(y), 1))  # it needs a column, even an idle one
     with warnings.catch_warnings(action="ignore"):  # of perfect fits and 0 degrees of freedom
-        if not kept:
-            x = np.zeros((len(y), 1))  # statsmodels needs a column, even an idle one
-        if family == "gaussian":
-            result = OLS(y - design.offset, x).fit()
-            deviance = result.ssr
+        if result.family == "gaussian":
+            theirs = OLS(y - offset, x).fit()
         else:
-            distribution = families.Binomial() if family == "binomial" else families.Poisson()
-            model = GLM(y, x, distribution, offset=design.offset)
+            model = GLM(y, x, getattr(families, result.family.title())(), offset=offset)
             try:
-                result = model.fit(atol=0, rtol=1e-13)
+                theirs = model.fit(atol=0, rtol=1e-13)
                 # Its standard errors belong to the step before the last, hence the restart.
-                result = model.fit(start_params=result.params, atol=0, rtol=1e-13)
+                theirs = model.fit(start_params=theirs.params, atol=0, rtol=1e-13)
             except ValueError as error:
                 raise InputError(f"statsmodels cannot fit this model: {error}") from None
-            deviance = result.deviance
         return {
-            "coefficients": plain(by_name(design, kept, result.params / scales)),
-            "std_errors": plain(by_name(design, kept, result.bse / scales)),
-            "nobs": int(result.nobs),
-            "deviance": float(deviance),
+            "coefficients": json_numbers(result.by_name(theirs.params / scales)),
+            "std_errors": json_numbers(result.by_name(theirs.bse / scales)),
+            "nobs": int(theirs.nobs),
+            "deviance": float(theirs.ssr if result.family == "gaussian" else theirs.deviance),
         }
 
 
-def r_inputs(formula: str, frame: pd.DataFrame) -> tuple[str, pd.DataFrame]:
-    """The formula written again from its checked syntax tree, and the columns that it uses.
-
-    Each column is float64, "boolean", object (str or None) or categorical; dates are numbers.
-    """
-    terms = build_design(formula, frame).terms
+def columns_for_r(design: Design) -> pd.DataFrame:
+    """The columns that a formula uses, as we read them; dates are numbers."""
+    terms, columns = design.terms, Columns(design.source)
     used = {name for node in (terms.response, *terms.variables.values()) for name in node.names()}
-    columns = Columns(frame)
-    cleaned = {name: _series(columns[name]) for name in columns.names if name in used}
-    return terms.formula, pd.DataFrame(cleaned)
+    return pd.DataFrame({name: _series(columns[name]) for name in columns.names if name in used})
 
 
 def _series(vector: Vector) -> pd.Series:
-    if vector.kind in ("number", "logical"):
+    if vector.is_numeric:
         return pd.Series(vector.values).astype("boolean" if vector.levels else "float64")
     codes = np.nan_to_num(vector.values, nan=-1).astype(np.intp)
     if vector.kind == "text":

@@ -5,6 +5,7 @@ on (x'd >= 0 at a success, x'd <= 0 at a zero) and leaves all other rows alone (
 likelihood then rises for ever along d. Finding d is a linear programme (Konis, 2007).
 """
 
+import math
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,10 @@ from scipy import sparse
 
 from gd.errors import InputError
 from gd.r.numerals import format_number
-from gd.regression.columns import Floats, listing
-from gd.regression.descent import Model
-from gd.regression.design import Design
-from gd.regression.syntax import quote
+from gd.regression.formula.design import Design
+from gd.regression.solver import Floats
+from gd.regression.solver.descent import Model
+from gd.regression.wording import listing, quote
 
 _ROWS_PER_ROUND = 1_000
 _ROUNDING = 1e-9
@@ -26,8 +27,9 @@ class SeparationError(InputError):
 
 
 def refuse_separation(design: Design, model: Model, kept: list[int]) -> None:
+    """Raise a `SeparationError` that names the terms responsible, if there is separation."""
     low, high = model.family.bounds
-    side = (model.y == high).astype(np.float64) - (model.y == low)
+    side = np.select([model.y == high, model.y == low], [1.0, -1.0])
     if not side.any():
         return
 
@@ -59,7 +61,7 @@ def _direction(columns: list[Floats], side: Floats) -> Floats | None:
 
     scales = np.array([np.abs(x).mean() for x in columns])
     push = np.array([x @ side for x in columns]) / scales / np.abs(side).sum()
-    rows = np.arange(0, len(side), -(-len(side) // _ROWS_PER_ROUND))
+    rows = np.arange(0, len(side), math.ceil(len(side) / _ROWS_PER_ROUND))
     while True:
         block = sparse.csr_array(np.array([x[rows] for x in columns]).T / scales)
         block = sparse.hstack([block, -block], format="csr")  # d = d+ - d-, to minimise |d|
@@ -76,7 +78,7 @@ def _direction(columns: list[Floats], side: Floats) -> Floats | None:
         if result.x is None:
             return None
         scaled = result.x[: len(columns)] - result.x[len(columns) :]
-        direction = scaled * (np.abs(scaled) > 1e-12 * np.abs(scaled).max()) / scales
+        direction = np.where(np.abs(scaled) > 1e-12 * np.abs(scaled).max(), scaled / scales, 0)
         moves = sum(direction[j] * columns[j] for j in np.flatnonzero(direction))
         sizes = sum(np.abs(direction[j] * columns[j]) for j in np.flatnonzero(direction))
         excess = np.where(side == 0, np.abs(moves), -side * moves) - _ROUNDING * sizes

@@ -97,8 +97,5 @@ def sample(sample_path):
 
 
 @pytest.fixture(scope="session")
-def real_data():
-    folder = ROOT.parent / "shared" / "real-data"
-    if not folder.is_dir():
-        pytest.skip("reads ../shared/real-data, which is absent")
-    return folder
+def real_data(shared_folder):
+    return shared_folder / "real-data"

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from gd.errors import InputError
 from gd.regression import SeparationError, fit
 from gd.regression.tables import read_table
 
@@ -41,8 +42,6 @@ def test_the_unsold_lots_are_named(real_data):
     ("name", "formula", "family"),
     [
         ("arbitragem", "digital ~ status + assunto", "gaussian"),
-        ("assuntos_2019", "total ~ tribunal", "poisson"),
-        ("assuntos_2019", "I(x1_grau > 0) ~ juizado_especial", "binomial"),
         ("consumo", "tempo ~ comarca + dec_val", "gaussian"),
         ("litigiosidade", "novos ~ ufn + factor(ano) + idhm", "poisson"),
         ("pnud_2010", "espvida ~ regiao_nm * gini + uf_sigla", "gaussian"),
@@ -51,6 +50,18 @@ def test_the_unsold_lots_are_named(real_data):
 def test_other_formulas_give_live_rs_fits(r, real_data, name, formula, family):
     r.load(path := real_data / "jurimetrics" / f"{name}.csv")
     r.assert_agrees(fit(formula, read_table(path), family), formula)
+
+
+def test_the_totals_among_cnjs_subjects_are_named(r, real_data, tmp_path):
+    path = real_data / "jurimetrics" / "assuntos_2019.csv"
+    with pytest.raises(InputError, match="rows 1327, 2774, 4385, 6113 look like rows of totals"):
+        read_table(path)
+    cases = [line for line in path.read_bytes().splitlines(True) if b'"Total"' not in line]
+    (path := tmp_path / "cases.csv").write_bytes(b"".join(cases))
+    r.load(path)
+    models = {"total ~ tribunal": "poisson", "I(x1_grau > 0) ~ juizado_especial": "binomial"}
+    for formula, family in models.items():
+        r.assert_agrees(fit(formula, read_table(path), family), formula)
 
 
 def test_a_column_that_is_only_rounding_does_not_pass_for_a_fit(r, real_data):

@@ -6,12 +6,14 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from matplotlib.figure import Figure
 from numpy.testing import assert_allclose
 
+from gd.cli.fit import fit as command
 from gd.errors import InputError
 from gd.regression import fit
-from gd.regression.peers import r_inputs, statsmodels_fit
+from gd.regression.peers import columns_for_r, statsmodels_fit
 
 MODELS = [
     ("tempo ~ valor + assunto", "gaussian"),
@@ -58,7 +60,7 @@ def test_tests_intervals_and_predictions_are_rs(r, sample, formula, family):
 )
 def test_statsmodels_agrees(sample, formula, family):
     obtained = fit(formula, sample, family).as_dict()
-    for key, expected in statsmodels_fit(formula, sample, family).items():
+    for key, expected in statsmodels_fit(fit(formula, sample, family)).items():
         pair = (pd.Series(side, dtype=float) for side in (obtained[key], expected))
         pd.testing.assert_series_equal(*pair, rtol=1e-8, atol=0)
 
@@ -72,13 +74,14 @@ def test_r_gets_a_rewritten_formula_and_only_the_used_columns_cleaned():
             "a": ["x", None, "y"],
         }
     )
-    formula, table = r_inputs("y~v+I(a=='x')", frame)
-    assert formula == 'y ~ v + I(a == "x")'
+    result = fit("y~v+I(a=='x')", frame)
+    table = columns_for_r(result.design)
+    assert result.formula == 'y ~ v + I(a == "x")'
     assert table.dtypes.astype(str).to_dict() == {"y": "boolean", "v": "float64", "a": "object"}
     assert_allclose(table["v"], [1000.5, np.nan, 2])
     assert list(table["a"]) == ["x", None, "y"]
     with pytest.raises(InputError, match="cannot use print"):
-        r_inputs("y ~ v - print(v)", frame)
+        fit("y ~ v - print(v)", frame)
 
 
 def test_predict_keeps_the_fitted_levels_and_the_new_index(sample):
@@ -162,3 +165,12 @@ def test_the_plot_shows_the_gradient_falling(sample):
     gradient = ax.lines[0].get_ydata()
     assert len(gradient) == result.steps
     assert gradient[-1] < 1e-6 < gradient[0]
+
+
+def test_the_command_prints_the_fit(sample_path, sample):
+    arguments = [str(sample_path), "procedente ~ valor + I(valor)", "--family", "binomial"]
+    expected = fit(arguments[1], sample, "binomial")
+    assert CliRunner().invoke(command, arguments).output == expected.summary() + "\n"
+    payload = json.loads(CliRunner().invoke(command, [*arguments, "--json", "--intervals"]).output)
+    assert payload == expected.as_dict(intervals=True)
+    assert (payload["nobs"], payload["coefficients"]["I(valor)"]) == (294, None)

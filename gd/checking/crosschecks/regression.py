@@ -1,6 +1,7 @@
 """`fit` against statsmodels and R."""
 
 import math
+import unicodedata
 from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
@@ -12,7 +13,8 @@ from gd.errors import InputError
 from gd.files import BUNDLED, read_text
 from gd.live_r.session import RSession
 from gd.regression import Fit, fit
-from gd.regression.peers import r_inputs, statsmodels_fit
+from gd.regression.formula.design import build_design
+from gd.regression.peers import columns_for_r, statsmodels_fit
 from gd.values.python import MOST_ITEMS, from_python
 from gd.values.value import plain
 
@@ -26,30 +28,41 @@ SHIPPED = {  # with statsmodels
 
 
 def checks(r: RSession | None) -> Iterator[Verdict]:
+    """Compare `fit` with its peers on one data set for each family."""
     for family, (name, formula) in SHIPPED.items():
         frame = import_module(f"statsmodels.datasets.{name}").load_pandas().data
         yield from peer_checks(fit(formula, frame, family), frame, r)
 
 
 def peer_checks(result: Fit, frame: pd.DataFrame, r: RSession | None) -> list[Verdict]:
+    """The verdicts of statsmodels and of live R on a fit."""
     model = result.formula, frame, result.family
     subject, ours = f"fit, {result.family}", result.as_dict()
-    in_r = _row(subject, LIVE, ours, r_fit(r, *model)) if r else not_run(subject, LIVE)
+    in_r = _verdict(subject, LIVE, ours, r_fit(r, *model)) if r else not_run(subject, LIVE)
     in_r.live = True
     try:
-        return [_row(subject, "statsmodels", ours, statsmodels_fit(*model)), in_r]
+        return [_verdict(subject, "statsmodels", ours, statsmodels_fit(result)), in_r]
     except InputError as error:
         return [not_run(subject, "statsmodels", str(error)), in_r]
 
 
 def r_fit(r: RSession, formula: str, frame: pd.DataFrame, family: str) -> dict[str, Any]:
-    if len(frame) > MOST_ITEMS:
-        return {"error": f"at most {MOST_ITEMS:,} rows can go to R"}
-    text, columns = r_inputs(formula, frame)
+    """R's fit of a model, or an "error". R reads a file of its own itself, to check our reading."""
+    design = build_design(formula, frame)
+    columns, source = columns_for_r(design), frame.attrs.get("r_file")
+    # R gets the formula as written again from its syntax tree, never as it was typed.
+    args = {"formula": plain(design.terms.formula), "family": plain(family)}
+    if source:
+        names = [unicodedata.normalize("NFC", name) for name in frame.columns]
+        args |= {key: plain(value) for key, value in (source | {"columns": names}).items()}
+        text = frame.set_axis(names, axis=1).select_dtypes(object)
+        columns = columns.select_dtypes(float).filter(text.columns)  # as from "R$ 1,50"
+    if len(columns.columns):
+        if len(columns) > MOST_ITEMS:
+            return {"error": f"at most {MOST_ITEMS:,} rows can go to R"}
+        args["data"] = from_python(columns)
     r.load(read_text(BUNDLED / "r_reference/fit.R"), {}, "fit.R")
-    data = from_python(columns.reset_index(drop=True))
-    args = {"formula": plain(text), "data": data, "family": plain(family)}
-    (outcome,) = r.run("fit", [args], ["plain"], seconds=180)
+    (outcome,) = r.run("fit_file" if source else "fit", [args], ["plain"], seconds=180)
     if outcome.value is None:
         return {"error": f"R stops: {outcome.message or 'it did not finish'}"}
     return {
@@ -60,7 +73,7 @@ def r_fit(r: RSession, formula: str, frame: pd.DataFrame, family: str) -> dict[s
     }
 
 
-def _row(subject: str, against: str, ours: dict[str, Any], theirs: dict[str, Any]) -> Verdict:
+def _verdict(subject: str, against: str, ours: dict[str, Any], theirs: dict[str, Any]) -> Verdict:
     if "error" in theirs:
         return not_run(subject, against, theirs["error"])
     shapes = [
@@ -71,9 +84,9 @@ def _row(subject: str, against: str, ours: dict[str, Any], theirs: dict[str, Any
         lost = [name for name, aliased in shapes[1][1] if (name, aliased) not in shapes[0][1]]
         detail = f"other rows, terms or aliased columns: {', '.join(lost) or theirs['nobs']}"
         return Verdict(subject, "unfaithful", against, detail=detail)
-    row = bounded(subject, against, gaps(ours, theirs), "relative")
-    row.cases = len(ours["coefficients"])
-    return row
+    verdict = bounded(subject, against, gaps(ours, theirs), "relative")
+    verdict.cases = len(ours["coefficients"])
+    return verdict
 
 
 def gaps(ours: dict[str, Any], theirs: dict[str, Any]) -> Iterator[tuple[float, float]]:

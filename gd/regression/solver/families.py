@@ -7,8 +7,7 @@ import numpy as np
 from scipy.special import expit, gammaln, xlogy
 
 from gd.errors import InputError
-from gd.regression import kernels
-from gd.regression.columns import Floats
+from gd.regression.solver import Floats, kernels
 
 _LOG_EPSILON = np.log(np.finfo(np.float64).eps)
 
@@ -16,7 +15,7 @@ _LOG_EPSILON = np.log(np.finfo(np.float64).eps)
 @dataclass(frozen=True)
 class Family:
     name: str
-    code: int  # selects the deviance and its gradient in `kernels.assess`
+    code: int  # selects its loop in `kernels`
     bounds: tuple[float, float]  # of the response
     mean: Callable[[Floats], Floats]
     guess: Callable[[Floats], tuple[Floats, Floats]]  # y to a first eta, and each row's weight

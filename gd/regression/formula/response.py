@@ -5,23 +5,21 @@ import re
 import numpy as np
 
 from gd.errors import InputError
-from gd.regression.columns import Floats, listing
-from gd.regression.design import Design
-from gd.regression.families import Family
-from gd.regression.syntax import quote
+from gd.regression.formula.design import Design
+from gd.regression.solver import Floats
+from gd.regression.solver.families import Family
+from gd.regression.wording import listing, quote
 
 _DATE = re.compile(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}\b.*")
 
 
 def response_values(design: Design, family: Family) -> Floats:
+    """The response as numbers; raises if the family cannot model it."""
     response, name = design.response, design.terms.response.text
-    if response.kind in ("number", "logical"):
+    if response.is_numeric:
         low, high = family.bounds
-        if (
-            not family.is_linear
-            and (outside := (response.values < low) | (response.values > high)).any()
-        ):
-            first = int(np.argmax(outside))
+        if response.values.min() < low or response.values.max() > high:
+            first = int(np.argmax((response.values < low) | (response.values > high)))
             rule = "0 or 1, TRUE or FALSE, or two categories" if high == 1 else "a count, 0 or more"
             raise InputError(
                 f"A {family.name} response must be {rule}, but {name} is "
@@ -49,19 +47,21 @@ def is_whole(y: Floats) -> bool:
 
 
 def notes(design: Design, family: Family) -> list[str]:
-    """Where R's reading of the data may not be the one that the user had in mind."""
+    """Remarks on where R's reading of the data may not be the one that the user had in mind."""
     response, name = design.response, design.terms.response.text
     found = []
-    if response.kind not in ("number", "logical"):
+    if not response.is_numeric:
         failure, *successes = map(quote, response.levels)
         found.append(f"Success is {listing(successes)}; failure is {failure}.")
     elif not family.is_linear and not is_whole(response.values):
         found.append(f"{name} is not whole numbers, so the {family.name} tests may mislead.")
-    for key in dict.fromkeys(key for term in design.terms.terms for key in term):
+    for key in design.terms.predictors:
         vector = design.variables[key]
         if "" in vector.levels:
             found.append(f"Empty cells of {key} count as a level, as in R; write NA to drop them.")
-        if vector.kind == "ordered":
+        if vector.contrasts:
+            found.append(f"{key} has the contrasts that were stored with it, as in R.")
+        elif vector.kind == "ordered":
             found.append(f"{key} is ordered, so it has polynomial contrasts (.L, .Q), as in R.")
         if vector.kind == "text":
             filled = [level for level in vector.levels if level]

@@ -13,7 +13,7 @@ import numpy as np
 from numba import njit, typed, types
 from numba.extending import intrinsic
 
-from gd.regression.columns import Floats
+from gd.regression.solver import Floats
 
 GAUSSIAN, BINOMIAL, POISSON = range(3)
 
@@ -72,7 +72,7 @@ def _add_product(base: float, a: float, b: float) -> tuple[float, float]:
 
 
 @njit(cache=True, nogil=True)
-def assess(
+def deviance_and_gradient(
     columns: Any,
     start: int,
     y: Floats,
@@ -146,7 +146,7 @@ def _gaussian(y: Floats, high: Floats, low: Floats) -> float:
 
 @njit(cache=True, error_model="numpy")
 def _binomial(y: Floats, high: Floats, weights: Floats) -> float:
-    """Written from the less likely outcome, whose probability keeps its digits in the tails."""
+    # Written from the less likely outcome, whose probability keeps its digits in the tails.
     loss, product = 0.0, 1.0  # the logarithm of a product costs less than a sum of logarithms
     for i in range(len(y)):
         eta = high[i]
@@ -180,7 +180,7 @@ def gram(columns: Any, start: int, weights: Floats) -> Floats:
     Nine sums at a time, in registers: on a narrow design that is twice as fast as BLAS.
     """
     width = len(columns)
-    padded = width + -width % 3
+    padded = 3 * math.ceil(width / 3)
     result, block = np.zeros((padded, padded)), np.zeros((padded, _BLOCK))
     for first in range(0, len(weights), _BLOCK):
         roots = np.sqrt(weights[first : first + _BLOCK])

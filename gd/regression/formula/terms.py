@@ -7,7 +7,7 @@ from formulaic.parser import DefaultOperatorResolver  # type: ignore[import-unty
 from formulaic.parser.types import Factor, OrderedSet, Term  # type: ignore[import-untyped]
 
 from gd.errors import InputError
-from gd.regression.syntax import Node, name_node, parse
+from gd.regression.formula.syntax import Node, name_node, parse
 
 MAX_COEFFICIENTS = 2_000
 
@@ -29,8 +29,14 @@ class Terms:
     offsets: list[str]
     intercept: bool
 
+    @property
+    def predictors(self) -> list[str]:
+        """The variables that enter a term or an offset."""
+        return list(dict.fromkeys([*(key for term in self.terms for key in term), *self.offsets]))
+
 
 def expand(formula: str, columns: Sequence[str]) -> Terms:
+    """The terms of a formula, in which `.` stands for the columns outside the response."""
     tree = parse(formula)
     if tree.head != "~" or tree.kind != "operator":
         raise InputError("The formula needs a response and a ~, as in: tempo ~ valor + assunto")
@@ -39,9 +45,7 @@ def expand(formula: str, columns: Sequence[str]) -> Terms:
     expansion = _Expansion([name for name in columns if name not in in_response])
     found = expansion.terms(right, adding=True)
     variables = expansion.variables
-    offsets = [
-        key for key, node in variables.items() if (node.kind, node.head) == ("call", "offset")
-    ]
+    offsets = [key for key, node in variables.items() if node.calls("offset")]
     position = {key: index for index, key in enumerate(variables)}
     terms = [
         tuple(sorted((factor.expr for factor in term.factors), key=position.__getitem__))
@@ -64,6 +68,8 @@ class _Expansion:
         self.intercept = True
 
     def terms(self, node: Node, adding: bool) -> OrderedSet[Term]:
+        """The terms of a subtree. `adding` is false under a minus, where 1 drops the intercept."""
+        adding_last = not adding if node.head == "-" else adding
         if node.kind == "number" and node.text in ("0", "1"):
             self.intercept = (node.text == "1") == adding
             return OrderedSet()
@@ -77,12 +83,12 @@ class _Expansion:
         if node.kind != "operator" or node.head not in (*_ALGEBRA, "(", "^", "%in%"):
             return OrderedSet([self.variable(_checked(node))])
         if len(node.args) == 1:
-            inner = self.terms(node.args[0], adding != (node.head == "-"))
+            inner = self.terms(node.args[0], adding_last)
             return OrderedSet() if node.head == "-" else inner
         left = self.terms(node.args[0], adding)
         if node.head == "^":
             return _power(left, node.args[1])
-        right = self.terms(node.args[1], adding != (node.head == "-"))
+        right = self.terms(node.args[1], adding_last)
         if node.head == "%in%":
             whole = Term(factor for term in right for factor in term.factors)
             return _combine(":", left, OrderedSet([whole]))
@@ -115,10 +121,10 @@ def _power(base: OrderedSet[Term], exponent: Node) -> OrderedSet[Term]:
 
 
 def _combine(symbol: str, left: OrderedSet[Term], right: OrderedSet[Term]) -> OrderedSet[Term]:
-    if not left and symbol in "*/":  # R's answer to 1 * x and 1 / x
+    if not left and symbol in ("*", "/"):  # R's answer to 1 * x and 1 / x
         return left
     # Most products repeat, so the count before crossing is only held to a loose bound.
-    if symbol in "+-" or len(left) * len(right) <= 50 * MAX_COEFFICIENTS:
+    if symbol in ("+", "-") or len(left) * len(right) <= 50 * MAX_COEFFICIENTS:
         terms: OrderedSet[Term] = _ALGEBRA[symbol].to_terms(left, right)
         if len(terms) <= MAX_COEFFICIENTS:
             return terms

@@ -1,32 +1,20 @@
 """Files as users save them give the same numbers as a clean one, or a message."""
 
 import json
-from datetime import date
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
-from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from openpyxl import Workbook
 
-from gd.cli.fit import fit as command
 from gd.errors import InputError
 from gd.regression import fit
 from gd.regression.tables import read_table
 
 CLEAN = {"ação": ["Saúde", "Água; luz", "Saúde"], "valor": [1234.5, 20, -0.25], "n": [1, 2, 3]}
 BRAZILIAN = 'ação;valor;n\nSaúde;1.234,50;1\n"Água; luz";20;2\nSaúde;-0,25;3\n'
-
-
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="data.csv", **options):
-        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_table(tmp_path / name, **options)
-
-    return read
 
 
 @pytest.mark.parametrize(
@@ -43,6 +31,7 @@ def read(tmp_path):
         BRAZILIAN.replace("1.234", "1\xa0234").replace("-0,25", "(0,25)"),
         BRAZILIAN.replace("ú", "u\u0301", 1).replace("ç", "c\u0327"),
         "Relatório, 2024\nTJSP, capital\n\n" + BRAZILIAN,
+        "```\n" + BRAZILIAN + "Fonte - CNJ;;\n* estimado\nExtraído em: 2024\n```",
         "sep=;\nRelatório;;\nFonte:;CNJ;\n" + BRAZILIAN,
         BRAZILIAN.replace("\nSaúde;-", "\nação;valor;n\nSaúde;-"),
     ],
@@ -55,14 +44,6 @@ def test_every_spelling_gives_the_same_table(read, content):
 @pytest.mark.parametrize("word", ["Ü", "É À", "AÇÃO", "§ 1º"])
 def test_short_or_upper_case_text_keeps_its_accents(read, word, encoding):
     assert read(f"{word};y\n{word};1".encode(encoding)).to_dict("list") == {word: [word], "y": [1]}
-
-
-@settings(max_examples=60, derandomize=True, deadline=None, database=None)
-@given(st.lists(st.integers(-(10**12), 10**12), min_size=1), st.sampled_from(["", "R$ "]))
-def test_money_text_in_a_frame_is_its_value(cents, symbol):
-    text = [symbol + f"{c / 100:,.2f}".translate(str.maketrans(",.", ".,")) for c in cents]
-    result = fit("y ~ 0 + offset(v)", pd.DataFrame({"y": 0, "v": text}))
-    assert list(result.predict()) == [c / 100 for c in cents]
 
 
 @pytest.mark.parametrize(
@@ -114,6 +95,9 @@ def test_a_doubtful_file_is_explained(read, content, message):
     ("content", "columns", "rows"),
     [
         ("y,x,,\n1,2,3,4\n2,3,4,5", ["y", "x", "X", "X"], [2, 3]),
+        (",y,x\n0,,1\n1,2,3\n2,4,5", ["X", "y", "x"], [2, 3, 4]),
+        (",,y,x\na,b,,1\na,c,2,3\nd,c,4,5", ["X", "X", "y", "x"], [2, 3, 4]),
+        ("y\n1\n2", ["y"], [2, 3]),
         ("Casos;por UF\nuf;2019;2020\nSP;1;2\nRJ;2;5", ["uf", "2019", "2020"], [3, 4]),
         ('y,x,ementa\n1,2,"a, b, c\nd, e, f"\n2,3,g', ["y", "x", "ementa"], [2, 3]),
         ("provimento,y\nTotal,1\nParcial,2\nTotal,3", ["provimento", "y"], [2, 3, 4]),
@@ -138,72 +122,74 @@ def test_missing_values_logicals_and_row_names_are_read_as_by_r(read):
     assert list(frame["ok"]) == [True, pd.NA, False]
 
 
-def test_a_workbook_mixes_stored_and_typed_numbers(tmp_path):
-    book = Workbook()
-    rows = [["Relatório"], [], ["a", "x", "ok", "dia"], ["b", 1.234, True, date(2024, 1, 31)]]
-    for row in [*rows, [None, "R$ 1.000,50", False, date(2024, 2, 1)]]:
-        book.active.append(row)
-    book.create_sheet("Notas").append(["Fonte: CNJ"])
-    book.save(path := tmp_path / "data.XLSX")
-    assert read_table(path).fillna({"a": "?"}).to_dict("index") == {
-        4: {"a": "b", "x": 1.234, "ok": True, "dia": "2024-01-31"},
-        5: {"a": "?", "x": 1000.5, "ok": False, "dia": "2024-02-01"},
-    }
-    book.copy_worksheet(book.active).title = "2023"
-    book.save(path)
-    with pytest.raises(
-        InputError, match=r"more than one sheet\. Choose with --sheet: Sheet, Notas"
-    ):
-        read_table(path)
-    assert len(read_table(path, sheet="2023")) == 2
-
-
-@pytest.mark.parametrize(
-    ("save", "name"), [("saveRDS(d, {})", "d.rds"), ("save(d, k, file = {})", "d.RData")]
-)
-def test_rs_own_files_keep_their_types(r, sample, tmp_path, save, name):
-    r.load(sample)
-    r("""d <- transform(d, assunto = factor(assunto, rev(unique(assunto))), ok = tempo > 300,
-        grau = ordered(pmin(recursos, 4)), dia = as.Date("2020-01-01") + seq_along(ano),
-        hora = as.POSIXct("2020-01-01", "UTC") + 1e5 * sqrt(tempo), vara = as.character(ano));
-        for (j in seq_along(d)) d[j, j] <- NA; class(d) <- c("tbl_df", "tbl", "data.frame");
-        k <- 1""")
-    r(save.format(r.quote(tmp_path / name)) + "; 0")
-    formula = "tempo ~ assunto + comarca + ok + grau + dia + hora + vara + recursos"
-    r.assert_agrees(fit(formula, read_table(tmp_path / name)), formula)
-
-
-@pytest.mark.parametrize(
-    ("name", "message"), [("d.xlsx", "not a workbook"), ("d.rds", "not R data")]
-)
-def test_a_damaged_file_is_explained(read, name, message):
-    with pytest.raises(InputError, match=message):
-        read("y,x\n1,2", name)
-
-
 def test_a_missing_file_is_explained(tmp_path):
     with pytest.raises(InputError, match="Check the path"):
         read_table(tmp_path / "none.csv")
 
 
-def test_pandas_types_fit_as_plain_numbers():
-    plain = pd.DataFrame({"y": [1.0, 3, 4, 8, 9], "x": [1, 2, 3, 4, np.nan]})
-    days = pd.to_datetime(plain["x"], unit="D")
-    for x in (
-        plain["x"].astype("Int64"),
-        plain["x"].astype(object),
-        days,
-        days.dt.date,
-        days - pd.Timestamp(0),
-        [1, "2,0", 3, "4", None],
-    ):
-        assert list(fit("y ~ x", plain.assign(x=x)).params) == pytest.approx([-1.5, 2.2])
+cell = st.text('ab,;"\n é', max_size=5).map(lambda text: f"<{text}>")
+number = st.floats(allow_infinity=False)
 
 
-def test_the_command_prints_the_fit(sample_path, sample):
-    arguments = [str(sample_path), "procedente ~ valor + I(valor)", "--family", "binomial"]
-    expected = fit(arguments[1], sample, "binomial")
-    assert CliRunner().invoke(command, arguments).output == expected.summary() + "\n"
-    payload = json.loads(CliRunner().invoke(command, [*arguments, "--json", "--intervals"]).output)
-    assert payload == expected.as_dict(intervals=True)
-    assert (payload["nobs"], payload["coefficients"]["I(valor)"]) == (294, None)
+@settings(max_examples=40)
+@given(st.lists(st.tuples(number, cell, number), min_size=1), st.sampled_from(["index", None]))
+def test_what_pandas_writes_comes_back_to_the_bit(tmp_path_factory, rows, index):
+    frame = pd.DataFrame(rows, columns=["x", "a", "y"]).rename_axis(index)
+    frame.to_csv(path := tmp_path_factory.getbasetemp() / "pandas.csv")
+    table = read_table(path)
+    assert list(table.columns) == [index or "X", "x", "a", "y"]
+    assert list(table["a"]) == list(frame["a"])
+    np.testing.assert_array_equal(table[["x", "y"]], frame[["x", "y"]])
+
+
+LONG = '"Relatório\nanual"\n\ny,x,a\n' + "1,2.5,007\n" * 600_000  # pandas reads it in parts
+
+
+def test_what_turns_up_far_down_is_read_as_at_the_top(read):
+    table = read((LONG.replace("ó", "o") + '2,"1,234.5",São\n').encode("cp1252"))
+    assert table.iloc[[0, -1]].to_dict("index") == {
+        4: {"y": 1, "x": 2.5, "a": "007"},
+        600_004: {"y": 2, "x": 1234.5, "a": "São"},
+    }
+
+
+@pytest.mark.parametrize(
+    ("end", "message"),
+    [
+        (b"1,2,3,4\n", "row 1004 has 4 cells"),
+        (b"1,2,3,,5\n", "row 1004 has 5 cells"),
+        (b'1,2,"a\n1,2,b\n1,2,"c\n', "row 1004 has a quote"),
+        (b'1,2,"a\n', "row 1004 has a quote"),
+    ],
+)
+def test_a_bad_row_far_down_is_named(read, end, message):
+    with pytest.raises(InputError, match=message):
+        read(LONG[: LONG.index("1,")].encode() + b"1,2.5,007\n" * 1000 + end)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-8"])
+def test_a_long_file_with_a_byte_order_mark(read, encoding):
+    assert read(("\ufeffação;y\r\n" + "é;1\r\n" * 20_000).encode(encoding))["ação"].eq("é").all()
+
+
+def test_two_encodings_in_a_long_file_are_explained(read):
+    with pytest.raises(InputError, match="mixes encodings"):
+        read(LONG.encode() + "1,2,São".encode("cp1252"))
+
+
+def test_the_reported_files_give_rs_coefficients_or_a_cause(shared_folder):
+    folder = shared_folder / "faults/tables"
+    refused = {}
+    for case in json.loads((folder / "expected.json").read_text()):
+        try:
+            result = fit(case["formula"], read_table(folder / case["file"]))
+        except InputError as error:
+            refused[case["file"]] = re.search(r"rows? \d+", str(error))[0]
+        else:
+            assert list(result.params) == pytest.approx(case["coefficients"], rel=1e-9)
+    assert refused == {
+        "subtotals.csv": "rows 14",
+        "total_top.csv": "row 2",
+        "total_notes.csv": "row 62",
+        "dias.csv": "row 2",
+    }

@@ -1,11 +1,11 @@
 """Preconditioned gradient descent on the deviance.
 
-With g = X'(y - mean) and a triangle R with R'R near X'WX, each step is
+With g = X'(y - mean) and a triangle U with U'U near X'WX, each step is
 
-    beta <- beta + t (R'R)^-1 g,    t = 1, 1/2, 1/4, ... until the deviance does not rise.
+    beta <- beta + t (U'U)^-1 g,    t = 1, 1/2, 1/4, ... until the deviance does not rise.
 
-R is kept while the gradient falls fast, and rebuilt when it does not. The gradient is summed in
-twice the working precision, which makes the last steps iterative refinement: rounding in R can
+U is kept while the gradient falls fast, and rebuilt when it does not. The gradient is summed in
+twice the working precision, which makes the last steps iterative refinement: rounding in U can
 slow the descent, but cannot move the point where it stops.
 """
 
@@ -19,10 +19,9 @@ import numpy as np
 from scipy.linalg import lapack
 
 from gd.errors import InputError
-from gd.regression import curvature, kernels
-from gd.regression.chunks import map_chunks, map_threads
-from gd.regression.columns import Floats
-from gd.regression.families import Family
+from gd.regression.solver import Floats, curvature, kernels
+from gd.regression.solver.chunks import map_chunks, map_threads
+from gd.regression.solver.families import Family
 
 MAX_STEPS = 200
 _SUSPICIOUS_STEPS = 15  # a fit that has an estimate seldom needs as many
@@ -34,11 +33,11 @@ _STEP_TOLERANCE = 1e-10
 
 
 class Solution(NamedTuple):
-    """`beta` and `upper`, the triangle at the estimate, cover the `kept` columns only."""
+    """An estimate `beta`, and the curvature's `triangle` there, for the `kept` columns only."""
 
     kept: list[int]
     beta: Floats
-    upper: Floats
+    triangle: Floats
     deviance: float
     history: list[tuple[float, float]]  # the deviance and the gradient's length at each step
     is_extreme: bool  # whether some fitted mean is numerically on a bound
@@ -47,7 +46,7 @@ class Solution(NamedTuple):
 class _Start(NamedTuple):
     kept: list[int]
     beta: Floats
-    upper: Floats
+    triangle: Floats
     is_near: bool  # whether the triangle is good enough for the first step
 
 
@@ -58,7 +57,7 @@ class _Point(NamedTuple):
 
 
 class NoEstimate(InputError):
-    """`column` is the coefficient that was moving most when the descent gave up, if any was."""
+    """The descent gave up. `column` is the coefficient that was moving most, if any was."""
 
     def __init__(self, column: int | None = None) -> None:
         super().__init__(
@@ -95,8 +94,10 @@ def as_r_reports(model: Model, solution: Solution) -> Solution:
     columns = [model.columns[j] for j in solution.kept]
     eta = model.family.clamp(linear_predictor(columns, solution.beta, model.offset))
     surface = _Surface(replace(model, offset=eta), kept=[])
-    deviance = surface.assess(np.empty(0)).deviance
-    return solution._replace(deviance=deviance, upper=curvature.triangle(columns, surface.weights))
+    deviance = surface.at(np.empty(0)).deviance
+    return solution._replace(
+        deviance=deviance, triangle=curvature.factorise(columns, surface.weights)
+    )
 
 
 def linear_predictor(columns: list[Floats], beta: Floats, offset: Floats) -> Floats:
@@ -104,27 +105,27 @@ def linear_predictor(columns: list[Floats], beta: Floats, offset: Floats) -> Flo
 
 
 def _descend_from(start: _Start, model: Model, diagnose: Callable[[list[int]], None]) -> Solution:
-    kept, upper = start.kept, start.upper
+    kept, triangle = start.kept, start.triangle
     surface = _Surface(model, kept)
     point = surface.start(start.beta)
     expected_slope = math.inf if start.is_near else 0.0
     history: list[tuple[float, float]] = []
     while len(history) <= MAX_STEPS and math.isfinite(point.deviance):
-        direction, slope = _precondition(upper, point.gradient)
-        scale = np.abs(point.beta) @ curvature.lengths(upper) + surface.spread(point)
+        direction, slope = _precondition(triangle, point.gradient)
+        scale = np.abs(point.beta) @ curvature.lengths(triangle) + surface.spread(point)
         tolerance = max(_ROUNDING * float(scale), model.family.tolerance)
         if not model.family.is_linear and not tolerance < slope < expected_slope:
-            upper = curvature.triangle(surface.columns, surface.weights)
-            direction, slope = _precondition(upper, point.gradient)
+            triangle = curvature.factorise(surface.columns, surface.weights)
+            direction, slope = _precondition(triangle, point.gradient)
         history.append((point.deviance, slope))
         expected_slope = _FAST_FALL * slope
         # Under separation the gradient vanishes too, but the steps stay long.
-        stride = np.linalg.norm(start.upper @ direction)
-        granularity = _ROUNDING * np.abs(point.beta) @ curvature.lengths(start.upper)
+        stride = np.linalg.norm(start.triangle @ direction)
+        granularity = _ROUNDING * np.abs(point.beta) @ curvature.lengths(start.triangle)
         if slope <= tolerance and stride <= _STEP_TOLERANCE * scale + granularity:
-            deviance = max(point.deviance - slope**2, 0.0)  # after the last, unassessed step
+            deviance = max(point.deviance - slope**2, 0.0)  # after the last, unevaluated step
             is_extreme = not model.family.is_linear and surface.weights.min() < math.exp(-30)
-            return Solution(kept, point.beta + direction, upper, deviance, history, is_extreme)
+            return Solution(kept, point.beta + direction, triangle, deviance, history, is_extreme)
         if len(history) == _SUSPICIOUS_STEPS:
             diagnose(kept)
         if not math.isfinite(slope) or not (following := surface.step(point, direction, tolerance)):
@@ -132,7 +133,7 @@ def _descend_from(start: _Start, model: Model, diagnose: Callable[[list[int]], N
         point = following
     if len(history) < _SUSPICIOUS_STEPS:
         diagnose(kept)
-    moves = np.abs(_precondition(upper, point.gradient)[0]) * curvature.lengths(start.upper)
+    moves = np.abs(_precondition(triangle, point.gradient)[0]) * curvature.lengths(start.triangle)
     raise NoEstimate(kept[int(np.argmax(moves))] if 0 < moves.sum() < math.inf else None)
 
 
@@ -141,11 +142,11 @@ def _start_from_guess(model: Model) -> _Start:
     guess, weights = model.family.guess(model.y)
     target = guess - model.offset if model.offset.any() else guess
     products = curvature.gram([*model.columns, target], weights)
-    upper = curvature.triangle(model.columns, weights, products[:-1, :-1])
-    kept = curvature.independent_columns(upper, model.family.alias_tolerance)
+    triangle = curvature.factorise(model.columns, weights, products[:-1, :-1])
+    kept = curvature.independent_columns(triangle, model.family.alias_tolerance)
     if len(kept) < len(model.columns):
-        upper = curvature.qr_triangle(upper[:, kept])
-    return _Start(kept, _precondition(upper, products[kept, -1])[0], upper, is_near=False)
+        triangle = curvature.qr_triangle(triangle[:, kept])
+    return _Start(kept, _precondition(triangle, products[kept, -1])[0], triangle, is_near=False)
 
 
 def _start_from_sample(model: Model) -> _Start | None:
@@ -162,11 +163,11 @@ def _start_from_sample(model: Model) -> _Start | None:
     sample = descend(Model(columns, y, offset, model.family), give_up)
     if len(sample.kept) < len(columns):  # only all the rows can say what is aliased
         return None
-    return _Start(sample.kept, sample.beta, sample.upper * math.sqrt(every), is_near=True)
+    return _Start(sample.kept, sample.beta, sample.triangle * math.sqrt(every), is_near=True)
 
 
 class _Surface:
-    """The deviance as a function of beta. `weights` belongs to the point assessed last."""
+    """The deviance as a function of beta. `weights` belongs to the point evaluated last."""
 
     def __init__(self, model: Model, kept: list[int]) -> None:
         self.family = model.family
@@ -177,41 +178,43 @@ class _Surface:
         # The size of the terms that cancel in the deviance; a sum of squares has none.
         self.size = 0.0 if self.family.is_linear else len(self.y) + float(self.y.sum())
 
-    def assess(self, beta: Floats) -> _Point:
-        def assess_rows(rows: slice) -> tuple[float, Floats]:
+    def at(self, beta: Floats) -> _Point:
+        def chunk(rows: slice) -> tuple[float, Floats]:
             y, offset, weights = self.y[rows], self.offset[rows], self.weights[rows]
-            return kernels.assess(
+            return kernels.deviance_and_gradient(
                 self.packed, rows.start, y, offset, beta, self.family.code, weights
             )
 
-        deviances, gradients = zip(*map_chunks(assess_rows, len(self.y)), strict=True)
+        deviances, gradients = zip(*map_chunks(chunk, len(self.y)), strict=True)
         return _Point(beta, sum(deviances), kernels.total(np.vstack(gradients)).sum(axis=0))
 
     def spread(self, point: _Point) -> float:
+        """The size of the residuals, by which rounding errors are measured."""
         return math.sqrt(abs(point.deviance) + self.size)
 
     def start(self, beta: Floats) -> _Point:
-        """Shrunk if an outlying row makes exp(eta) absurd: each step would take only 1 off eta."""
-        point = self.assess(beta)
+        """The point at beta, or nearer zero if exp(eta) is absurd: a step takes only 1 off eta."""
+        point = self.at(beta)
         for _ in range(_MAX_HALVINGS):
             if self.family.is_linear or self.weights.max() <= 1e4 * self.size:
                 break
-            point = self.assess(point.beta / 2)
+            point = self.at(point.beta / 2)
         return point
 
     def step(self, point: _Point, direction: Floats, noise: float) -> _Point | None:
+        """The first of the halved steps at which the deviance does not rise, if any."""
         ceiling = point.deviance + 1e-12 * self.spread(point) ** 2 + noise**2
         for halvings in range(_MAX_HALVINGS):
-            trial = self.assess(point.beta + direction / 2**halvings)
+            trial = self.at(point.beta + direction / 2**halvings)
             if trial.deviance <= ceiling:
                 return trial
         return None
 
 
-def _precondition(upper: Floats, gradient: Floats) -> tuple[Floats, float]:
-    """(R'R)^-1 g, and the length of R'^-1 g: the gradient in units of standard errors."""
+def _precondition(triangle: Floats, gradient: Floats) -> tuple[Floats, float]:
+    """(U'U)^-1 g, and the length of U'^-1 g: the gradient in units of standard errors."""
     if not len(gradient):
         return gradient, 0.0
-    whitened, singular = lapack.dtrtrs(upper, gradient, trans=1)
+    whitened, singular = lapack.dtrtrs(triangle, gradient, trans=1)
     slope = math.inf if singular else float(np.linalg.norm(whitened))
-    return lapack.dtrtrs(upper, whitened)[0], slope
+    return lapack.dtrtrs(triangle, whitened)[0], slope

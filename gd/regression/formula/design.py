@@ -2,18 +2,21 @@
 
 import math
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 import pandas as pd
-from formulaic.transforms.contrasts import PolyContrasts  # type: ignore[import-untyped]
 from numpy.typing import NDArray
 
 from gd.errors import InputError
-from gd.regression.chunks import map_threads
-from gd.regression.columns import Columns, Floats, Vector, listing
-from gd.regression.expressions import evaluate
-from gd.regression.syntax import Node, quote
-from gd.regression.terms import MAX_COEFFICIENTS, Terms, expand
+from gd.regression.formula.columns import Columns
+from gd.regression.formula.expressions import evaluate
+from gd.regression.formula.syntax import Node
+from gd.regression.formula.terms import MAX_COEFFICIENTS, Terms, expand
+from gd.regression.formula.vectors import Vector, named_contrasts
+from gd.regression.solver import Floats
+from gd.regression.solver.chunks import map_threads
+from gd.regression.wording import listing, quote
 
 MAX_CELLS = 500_000_000
 MAX_MAGNITUDE = 1e100
@@ -35,7 +38,7 @@ class Coding:
 
 @dataclass(frozen=True)
 class Design:
-    """Each coefficient has a name, a column and an owner: the term that it belongs to."""
+    """A model matrix. Each coefficient has a name, a column and an owner: its term."""
 
     terms: Terms
     variables: dict[str, Vector]
@@ -54,6 +57,7 @@ class Design:
 
 
 def build_design(formula: str, frame: pd.DataFrame) -> Design:
+    """The model matrix of a formula, on the rows that have all its variables."""
     if not isinstance(formula, str):
         raise InputError('The formula comes first, as text: fit("y ~ x", frame).')
     columns = Columns(frame)
@@ -61,11 +65,11 @@ def build_design(formula: str, frame: pd.DataFrame) -> Design:
     nodes = {terms.response.text: terms.response} | terms.variables
     # As in R, a subtracted variable still drops the rows where it is missing.
     variables = {key: _evaluate(node, columns) for key, node in nodes.items()}
-    used = dict.fromkeys([terms.response.text, *_predictors(terms)])
+    used = dict.fromkeys([terms.response.text, *terms.predictors])
     for key in used:
         variables[key].trusted()
-    regular = map_threads(_is_regular, variables.values(), len(frame))
-    irregular = [key for key, is_regular in zip(variables, regular, strict=True) if not is_regular]
+    flawed = map_threads(_has_missing_or_huge, variables.values(), len(frame))
+    irregular = list(compress(variables, flawed))
     rows = frame.index
     if irregular or not len(rows):
         complete = _complete_rows({key: variables[key] for key in irregular}, len(rows))
@@ -76,7 +80,7 @@ def build_design(formula: str, frame: pd.DataFrame) -> Design:
     for key in used:
         if key in irregular:
             _refuse_infinite(key, variables[key].values, rows)
-        if variables[key].kind not in ("number", "logical"):
+        if not variables[key].is_numeric:
             variables[key] = variables[key].without_unused_levels()
 
     codings = _code_terms(terms, variables, len(rows))
@@ -96,10 +100,10 @@ def apply_design(design: Design, frame: pd.DataFrame) -> tuple[list[Floats], Flo
     """The columns and offset for new rows, with the fitted levels; NaN where a value is missing."""
     columns = Columns(frame)
     variables = {}
-    for key in _predictors(design.terms):
+    for key in design.terms.predictors:
         node, fitted = design.terms.variables[key], design.variables[key]
         # The fitted levels are already in order, and the new rows may lack the reference.
-        is_relevel = (node.kind, node.head) == ("call", "relevel") and not node.keywords[0]
+        is_relevel = node.calls("relevel") and not node.keywords[0]
         vector = _evaluate(node.args[0] if is_relevel else node, columns)
         if fitted.kind == "number":
             if vector.trusted().kind != "number":
@@ -109,15 +113,11 @@ def apply_design(design: Design, frame: pd.DataFrame) -> tuple[list[Floats], Flo
             if unseen := [quote(level) for level in vector.levels if level not in fitted.levels]:
                 raise InputError(
                     f"{key} has levels that were not in the fit: {listing(unseen)}. "
-                    f"The fit knows {listing([*map(quote, fitted.levels)])}."
+                    f"The fit knows {listing(map(quote, fitted.levels))}."
                 )
             vector = vector.with_levels(fitted.levels)
         variables[key] = vector
     return _fill(design.terms, design.codings, variables, len(frame))
-
-
-def _predictors(terms: Terms) -> list[str]:
-    return list(dict.fromkeys([*(key for term in terms.terms for key in term), *terms.offsets]))
 
 
 def _evaluate(node: Node, columns: Columns) -> Vector:
@@ -127,9 +127,8 @@ def _evaluate(node: Node, columns: Columns) -> Vector:
 
 
 @np.errstate(all="ignore")
-def _is_regular(vector: Vector) -> bool:
-    """Whether no value is missing or huge, found in one fast pass."""
-    return bool(np.dot(vector.values, vector.values) < MAX_MAGNITUDE**2)
+def _has_missing_or_huge(vector: Vector) -> bool:
+    return not np.dot(vector.values, vector.values) < MAX_MAGNITUDE**2  # one fast pass
 
 
 def _complete_rows(variables: dict[str, Vector], count: int) -> NDArray[np.bool_]:
@@ -156,7 +155,8 @@ def _refuse_infinite(key: str, values: Floats, rows: pd.Index) -> None:
 
 
 def _code_terms(terms: Terms, variables: dict[str, Vector], rows: int) -> list[list[Coding]]:
-    """R's rule: a factor loses its first level if an earlier term covers the rest of its term."""
+    """Code each term. As in R, a factor gets contrasts if an earlier term covers the rest of its
+    term, and otherwise a column for every level."""
     earlier: list[set[str]] = [set()]
     lacks_baseline = not terms.intercept
     codings: list[list[Coding]] = [[]] if terms.intercept else []
@@ -168,7 +168,8 @@ def _code_terms(terms: Terms, variables: dict[str, Vector], rows: int) -> list[l
                 rest = set(term) - {key}
                 contrasted[key] = any(rest <= other for other in earlier) and not lacks_baseline
                 lacks_baseline = False
-        width += math.prod(len(variables[key].levels) - lost for key, lost in contrasted.items())
+        sizes = [(len(variables[key].levels), loses) for key, loses in contrasted.items()]
+        width += math.prod(size - 1 if loses else size for size, loses in sizes)
         if width > MAX_COEFFICIENTS or width * rows > MAX_CELLS:
             raise InputError(
                 f"With {':'.join(term)} the model has {width:,} coefficients for {rows:,} rows; "
@@ -188,10 +189,12 @@ def _code(key: str, vector: Vector, contrasted: bool | None) -> Coding:
             f"{key} is {quote(vector.levels[0])} in every row used, so it has no effect to "
             "estimate. Take it out of the formula."
         )
-    if contrasted and vector.kind == "ordered":
-        table = PolyContrasts().get_coding_matrix(vector.levels)
-        return Coding(key, [key + name for name in table.columns], table.to_numpy().T)
-    first = int(contrasted)
+    contrasts = vector.contrasts
+    if contrasted and not contrasts and vector.kind == "ordered":
+        contrasts = named_contrasts("contr.poly", vector.levels)
+    if contrasted and contrasts:
+        return Coding(key, [key + name for name in contrasts], np.array([*contrasts.values()]))
+    first = 1 if contrasted else 0
     names = [key + level for level in vector.levels[first:]]
     return Coding(key, names, np.eye(len(vector.levels))[first:])
 
@@ -208,10 +211,11 @@ def _column_names(term: list[Coding]) -> list[str]:
 def _fill(
     terms: Terms, codings: list[list[Coding]], variables: dict[str, Vector], count: int
 ) -> tuple[list[Floats], Floats]:
-    matrix = []
+    """The columns of the model matrix, and the sum of the offsets."""
+    matrix: list[Floats] = []
     for term in codings:
-        first, *others = [coding.apply(variables) for coding in term] or [[np.ones(count)]]
-        for other in others:
-            first = [left * right for right in other for left in first]
-        matrix += first
+        products = term[0].apply(variables) if term else [np.ones(count)]
+        for coding in term[1:]:
+            products = [left * right for right in coding.apply(variables) for left in products]
+        matrix += products
     return matrix, sum((variables[key].values for key in terms.offsets), np.zeros(count))

@@ -31,6 +31,6 @@ def map_threads(task: Callable[[S], T], items: Iterable[S], rows: int) -> list[T
 
 
 def serial_blas() -> AbstractContextManager[object]:
-    """BLAS groups its sums by thread, so it gets one; the chunks use the others."""
+    """Hold BLAS to one thread: it groups its sums by thread, so more would change the bits."""
     limit: AbstractContextManager[object] = _controller().limit(limits=1, user_api="blas")
     return limit

@@ -10,9 +10,12 @@ import pandas as pd
 
 from gd.errors import InputError
 from gd.r.collation import dictionary_key
-from gd.regression import numerals
-from gd.regression.columns import Columns, Floats, Vector, listing, logical, tidy
-from gd.regression.syntax import Node, quote
+from gd.regression.formula.columns import Columns
+from gd.regression.formula.syntax import Node
+from gd.regression.formula.vectors import Vector, logical
+from gd.regression.solver import Floats
+from gd.regression.tables import cells
+from gd.regression.wording import listing, quote
 
 _LAST_LIKELY_DAY = 36_525  # the year 2070, but 2000 to a spreadsheet, which counts from 1900
 
@@ -54,9 +57,9 @@ def evaluate(node: Node, columns: Columns) -> Vector:
 
 
 def _numbers(x: Vector) -> Floats:
-    if x.trusted().kind not in ("number", "logical"):
+    if not x.trusted().is_numeric:
         raise _Misuse(
-            f"a number is needed, but got text ({listing([*map(quote, x.levels)], limit=3)}). "
+            f"a number is needed, but got text ({listing(map(quote, x.levels), limit=3)}). "
             "Compare it with ==, or convert it with as.numeric() or as.Date()"
         )
     return x.values
@@ -96,16 +99,21 @@ def _compare(test: np.ufunc, x: Vector, y: Vector) -> Vector:
     return logical(np.where(np.isnan(left) | np.isnan(right), np.nan, test(left, right)))
 
 
+def _truth(x: Vector) -> Floats:
+    """1 where the number is not zero, 0 where it is, and NaN where it is missing."""
+    return np.abs(np.sign(_numbers(x)))
+
+
 def _connect(decisive: bool, x: Vector, y: Vector) -> Vector:
-    """`|` is decided by one TRUE, and `&` by one FALSE, even if the other side is NA."""
-    left, right = np.abs(np.sign(_numbers(x))), np.abs(np.sign(_numbers(y)))
+    """R's `|` or `&`: one `decisive` side settles it, even if the other is NA."""
+    left, right = _truth(x), _truth(y)
     return logical(np.where((left == decisive) | (right == decisive), decisive, left * right))
 
 
 def _is_in(x: Vector, choices: Node, columns: Columns) -> Vector:
     if choices.names() or any(choices.keywords):
         raise _Misuse('%in% needs a list of values, such as c("a", "b")')
-    options = choices.args if (choices.kind, choices.head) == ("call", "c") else (choices,)
+    options = choices.args if choices.calls("c") else (choices,)
     matches = [_compare(np.equal, x, evaluate(option, columns)).values == 1 for option in options]
     return logical(np.any(matches, axis=0).astype(np.float64))
 
@@ -117,7 +125,7 @@ def _log(x: Vector, base: Vector | None = None) -> Vector:
 def _relevel(x: Vector, ref: Vector) -> Vector:
     factor = x.as_factor()
     if ref.kind != "text" or (first := _constant_text(ref)) not in factor.levels:
-        raise _Misuse(f"ref must be one of {listing([*map(quote, factor.levels)])}")
+        raise _Misuse(f"ref must be one of {listing(map(quote, factor.levels))}")
     levels = [first, *(level for level in factor.levels if level != first)]
     return replace(factor.with_levels(levels), kind="factor")
 
@@ -125,20 +133,20 @@ def _relevel(x: Vector, ref: Vector) -> Vector:
 def _as_numeric(x: Vector) -> Vector:
     if x.kind in ("factor", "ordered"):
         raise _Misuse("R would give the positions of the levels, not their values; drop factor()")
-    cells = [tidy(level) for level in x.trusted().levels]
-    if x.kind == "text" and numerals.decimal_marks(cells):
-        return Vector(x.lookup(numerals.to_numbers(cells, ".")))
-    if x.kind == "text":
-        raise _Misuse(f"the text ({listing([*map(quote, cells)], limit=3)}) is not numbers")
-    return Vector(x.values)
+    if x.trusted().is_numeric:
+        return Vector(x.values)
+    labels = [cells.tidy(level) for level in x.levels]
+    if not cells.decimal_marks(labels):
+        raise _Misuse(f"the text ({listing(map(quote, labels), limit=3)}) is not numbers")
+    return Vector(x.lookup(cells.to_numbers(labels, ".")))
 
 
 def _as_date(x: Vector, format: Vector | None = None) -> Vector:
     """Days since 1970."""
     if x.kind == "number":
-        if np.any(x.values > _LAST_LIKELY_DAY):
+        if x.per_day == 1 and np.any(x.values > _LAST_LIKELY_DAY):
             raise _Misuse("these are not days since 1970. In a spreadsheet, format them as dates")
-        return x
+        return Vector(np.floor(x.values / x.per_day))
     pattern = "%Y-%m-%d" if format is None else _constant_text(format)
     try:
         dates = pd.to_datetime(list(x.levels), format=pattern, errors="coerce", exact=False)
@@ -156,7 +164,7 @@ def _as_date(x: Vector, format: Vector | None = None) -> Vector:
 _FUNCTIONS: dict[str, Callable[..., Vector]] = {
     "I": lambda x: x,
     "factor": lambda x: x.as_factor(),
-    "as.factor": lambda x: x.as_factor(),
+    "as.factor": lambda x: replace(x.as_factor(), contrasts=x.contrasts),
     "relevel": _relevel,
     "offset": _unary(np.positive),
     "log": _log,
@@ -187,5 +195,5 @@ _OPERATORS: dict[str, Callable[..., Vector]] = {
     ">=": partial(_compare, np.greater_equal),
     "&": partial(_connect, False),
     "|": partial(_connect, True),
-    "!": lambda x: logical(1 - np.abs(np.sign(_numbers(x)))),
+    "!": lambda x: logical(1 - _truth(x)),
 }

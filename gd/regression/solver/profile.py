@@ -6,8 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from gd.regression.columns import Floats
-from gd.regression.descent import Model, NoEstimate, Solution, descend
+from gd.regression.solver import Floats
+from gd.regression.solver.descent import Model, NoEstimate, Solution, descend
 
 
 def profile_limits(model: Model, solution: Solution, errors: Floats, reach: float) -> Floats:

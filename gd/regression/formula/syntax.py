@@ -10,6 +10,7 @@ from typing import Literal
 
 from gd.errors import InputError
 from gd.r.numerals import format_number
+from gd.regression.wording import quote
 
 MAX_LENGTH = 20_000
 MAX_NESTING = 50
@@ -44,27 +45,25 @@ class Node:
     keywords: tuple[str, ...] = ()  # one for each argument of a call; "" where it has none
     depth: int = 0
 
-    def walk(self) -> list["Node"]:
+    def names(self) -> list[str]:
+        """The column names in this expression."""
         nodes = [self]
         for node in nodes:
             nodes.extend(node.args)
-        return nodes
+        return [node.head for node in nodes if node.kind == "name"]
 
-    def names(self) -> list[str]:
-        return [node.head for node in self.walk() if node.kind == "name"]
+    def calls(self, function: str) -> bool:
+        return self.kind == "call" and self.head == function
 
 
 def name_node(name: str) -> Node:
+    """The leaf for a column's name, in backticks if R needs them."""
     is_plain = re.fullmatch(_NAME, name) and not _RESERVED.fullmatch(name)
     return Node("name", name, name if is_plain else quote(name, "`"))
 
 
-def quote(text: str, mark: str = '"') -> str:
-    escapes = {"\\": "\\\\", mark: "\\" + mark, "\n": "\\n", "\t": "\\t"}
-    return mark + "".join(escapes.get(letter, letter) for letter in text) + mark
-
-
 def parse(formula: str) -> Node:
+    """The syntax tree of a formula."""
     if len(formula) > MAX_LENGTH:
         raise InputError(f"The formula is longer than {MAX_LENGTH:,} characters; shorten it.")
     parser = _Parser(unicodedata.normalize("NFC", formula))
@@ -110,13 +109,14 @@ class _Parser:
         )
 
     def expression(self, floor: int, nesting: int) -> Node:
+        """The longest expression whose operators all bind more tightly than `floor`."""
         if nesting > MAX_NESTING:
             raise InputError(f"The formula nests more than {MAX_NESTING} deep; simplify it.")
         left = self.operand(nesting + 1)
         while _INFIX.get(symbol := self.peek(), 0) > floor:
             self.tokens.pop()
-            # Only ^ groups to the right.
-            right = self.expression(_INFIX[symbol] - (symbol == "^"), nesting + 1)
+            binding = _INFIX[symbol] - 1 if symbol == "^" else _INFIX[symbol]  # ^ groups rightwards
+            right = self.expression(binding, nesting + 1)
             joint = symbol if symbol in _UNSPACED else f" {symbol} "
             left = _operation(symbol, left.text + joint + right.text, left, right)
         return left
