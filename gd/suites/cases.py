@@ -19,6 +19,7 @@ class Case(Data):
     expected: Outcome
     tolerance: float = 0.0
     tolerances: dict[str, float] = {}  # for the parts of the result that have their own
+    relative: float = 0.0  # a share of each number that a port's suite allows beyond rounding
     # "graded" binds everyone. "beyond" lies outside the domain: another value there is fragile.
     # "edge" binds only a port, and "noted" only an exact one.
     role: Literal["graded", "beyond", "edge", "noted"] = "graded"
@@ -29,7 +30,7 @@ class Case(Data):
 
     @property
     def slack(self) -> Tolerance:
-        return Tolerance(self.tolerance, self.tolerances)
+        return Tolerance(self.tolerance, self.tolerances, self.relative)
 
     @property
     def size(self) -> int:
