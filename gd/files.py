@@ -49,14 +49,24 @@ def read_text(path: Path) -> str:
 
 
 def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:
+    """Write a text file atomically, with its line ends as they are."""
+    write_bytes(path, text.encode(encoding, errors="replace"))
+
+
+def write_bytes(path: Path, content: bytes) -> None:
     """Write a file atomically: a reader, or a crash, finds the old file or the new one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{os.getpid()}-{digest(path.name)[:8]}.tmp")
     try:
-        draft.write_text(text, encoding, errors="replace", newline="")
+        draft.write_bytes(content)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def verbatim(path: Path) -> Path:
+    """An absolute path in which Windows takes a name such as aux.py for a file, not a device."""
+    return Path(rf"\\?\{path.absolute()}") if path.absolute().drive[1:] == ":" else path.absolute()
 
 
 def refuse_to_overwrite(path: Path, mark: str) -> None:

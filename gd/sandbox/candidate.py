@@ -14,25 +14,28 @@ from gd.values.outcome import Outcome
 
 Reply = TypeVar("Reply", bound=Data)
 LOAD_SECONDS = 60
-# Loaded once, in the server, for all the submissions that mention them.
+# Loaded once, in the server, for all the submissions that show a sign of needing them.
+_IMPORT = "(import|from) +"
 HEAVY_MODULES = {
-    "matplotlib|pylab|seaborn": ["matplotlib.pyplot", "matplotlib.backends.backend_agg"],
-    "scipy": ["scipy.stats"],
-    "statsmodels": ["statsmodels.api", "statsmodels.formula.api"],
-    "sklearn": ["sklearn.linear_model"],
+    _IMPORT + "(matplotlib|pylab|seaborn)": [
+        "matplotlib.pyplot",
+        "matplotlib.backends.backend_agg",
+    ],
+    _IMPORT + "scipy": ["scipy.stats"],
+    _IMPORT + "statsmodels": ["statsmodels.api", "statsmodels.formula.api"],
+    _IMPORT + "sklearn": ["sklearn.linear_model"],
+    r'(?m)(^ *"?|\["|\\n)[%!]+ ?[a-z]': ["IPython.core.inputtransformer2"],
 }
 
 
 def heavy_modules(text: str) -> list[str]:
-    wanted = (
-        m for name, m in HEAVY_MODULES.items() if re.search(rf"(import|from) +({name})", text)
-    )
+    wanted = (modules for sign, modules in HEAVY_MODULES.items() if re.search(sign, text))
     return [module for modules in wanted for module in modules]
 
 
 class Candidate:
     def __init__(self, pool: Pool, request: Load) -> None:
-        self._pool, self._request = pool, request
+        self._pool, self.request = pool, request
         self._channel: Channel | None = None
         self._mishaps: list[Problem] = []
         self.loaded = self._load()
@@ -42,6 +45,10 @@ class Candidate:
 
     def __exit__(self, *_: object) -> None:
         self.reset()
+
+    def with_files(self, files: dict[str, str]) -> "Candidate":
+        """The same submission with other text in its files, in a worker of its own."""
+        return Candidate(self._pool, msgspec.structs.replace(self.request, files=files))
 
     def reset(self) -> None:
         """The next call starts from a fresh process."""
@@ -86,7 +93,7 @@ class Candidate:
             raise Gone(late=time.monotonic() - started > seconds + 0.5) from None
 
     def _load(self) -> Loaded:
-        request = self._request
+        request = self.request
         self._channel = self._pool.start(heavy_modules("".join(request.files.values())))
         try:
             loaded = self._exchange(request, Loaded, LOAD_SECONDS)
@@ -96,7 +103,7 @@ class Candidate:
             if request.cautious or request.module:
                 return Loaded(problems=[msgspec.structs.replace(problem, defines=["*"])])
             self._mishaps.append(problem)
-            self._request = msgspec.structs.replace(request, cautious=True)
+            self.request = msgspec.structs.replace(request, cautious=True)
             return self._load()
         loaded.problems += self._mishaps
         return loaded

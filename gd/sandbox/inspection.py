@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Callable
 from functools import partial
 from inspect import Parameter
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +13,8 @@ import numpy as np
 import pandas as pd
 
 from gd.files import digest
-from gd.sandbox.loader import is_own
 from gd.sandbox.signature import PythonParameter, Signature
+from gd.sandbox.statements import is_own
 from gd.text import simplified
 from gd.values.python import from_python
 
@@ -68,14 +69,13 @@ def signature_of(name: str, function: Function) -> Signature:
 
 
 def bound(function: Function, args: dict[str, Any]) -> Callable[[], Any]:
-    """The call, with each argument by name, unless the function can take it only by position."""
+    """The call, with as many arguments by position as can be: some callables refuse names."""
     listed = _parameters(_undecorated(function))
     kinds = {p.name: p.kind for p in listed}
-    unnamed = [n for n in kinds if kinds[n] is Parameter.POSITIONAL_ONLY and n in args]
+    positional = [name for name in kinds if kinds[name] < Parameter.VAR_POSITIONAL]
+    unnamed = list(takewhile(args.__contains__, positional))
     if Parameter.VAR_POSITIONAL in kinds.values() and Parameter.VAR_KEYWORD not in kinds.values():
-        spare = [name for name in args if name not in kinds]
-        leading = [n for n in kinds if kinds[n] < Parameter.VAR_POSITIONAL and n in args]
-        unnamed = leading + spare if spare else unnamed
+        unnamed += [name for name in args if name not in kinds and unnamed == positional]
     named = {name: arg for name, arg in args.items() if name not in unnamed}
     return partial(function, *map(args.get, unnamed), **named)
 

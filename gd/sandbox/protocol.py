@@ -10,6 +10,7 @@ from gd.values.value import Value
 STYLES = (
     "lists", "arrays", "series", "plain", "text", "whole-lists", "whole-arrays", "whole-series",
 )  # fmt: skip
+LACKS = "lacks:"  # a flag of an outcome: then what this machine would need to run the call
 
 
 class Load(Data):
@@ -28,7 +29,8 @@ class Problem(Data):
 
     where: str
     message: str
-    defines: list[str] = []  # functions that were lost with it
+    defines: list[str] = []  # functions that were lost with it; with `lacks`, any names
+    lacks: str = ""  # what this machine would need to run it: see gd.sandbox.lacks
 
 
 class Loaded(Data):

@@ -13,13 +13,16 @@ from typing import Any
 
 import numpy as np
 
+from gd.files import verbatim
 from gd.processes import die_with_parent, serve
+from gd.sandbox import editing
 from gd.sandbox.delegation import Decoys
 from gd.sandbox.inspection import Function, bound, is_students, signature_of, source_digest
+from gd.sandbox.lacks import lacks
 from gd.sandbox.limits import OutOfTime, cpu_limit
 from gd.sandbox.loader import Script, explain, load_imports_gently
 from gd.sandbox.notebooks import written_files
-from gd.sandbox.protocol import Call, Load, Loaded, Problem
+from gd.sandbox.protocol import LACKS, Call, Load, Loaded, Problem
 from gd.sandbox.watch import watch
 from gd.text import simplified
 from gd.values.codec import Data, from_plain, to_plain
@@ -56,8 +59,9 @@ class Worker:
     def _load_files(self, request: Load) -> Loaded:
         written = {n: t for file in request.files.items() for n, t in written_files(*file)}
         for name, text in (request.files | written).items():
-            Path(name).parent.mkdir(parents=True, exist_ok=True)
-            Path(name).write_text(text, "utf-8")
+            file = verbatim(Path.cwd()) / name
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(text, "utf-8", "replace", newline="")
         time.sleep = lambda _: None  # pauses are for people
         alone = request.entries if len(request.entries) == 1 else []
         own = (request.files.keys() - set(alone)) | written.keys()
@@ -78,42 +82,50 @@ class Worker:
                     self.functions[name] = found
         return loaded
 
-    def call(self, request: Call) -> Outcome:
+    def call(self, request: Call, function: Function | None = None) -> Outcome:
+        """Call the function that the request names, or another in its place."""
+        function = function or self.functions[request.function]
+        lacks.met = ""
         if self.delegation:
             self.delegation.used = False
-        outcome = self._attempt(request, ints=True)
-        if outcome.kind == "error" and (second := self._attempt(request, ints=False)).value:
+        outcome = _attempt(function, request, ints=True)
+        if outcome.kind == "error" and (second := _attempt(function, request, ints=False)).value:
             outcome = second  # it cannot take 1 for 1.0
         if self.delegation and self.delegation.used:
             return Outcome("error", message="it calls gd-parity or R", flags=("delegates",))
+        if lack := lacks.met or lacks.within(outcome.value):
+            outcome.flags += (LACKS + lack,)
         return outcome
 
-    def _attempt(self, request: Call, ints: bool) -> Outcome:
-        args = {
-            name: to_python(value, request.style, vector=name in request.vectors, ints=ints)
-            for name, value in request.args.items()
-        }
-        before = {name: from_python(arg) for name, arg in args.items() if not np.isscalar(arg)}
-        call = bound(self.functions[request.function], args)
-        try:
-            with cpu_limit(request.seconds):
-                value = watch(call, request.watch) if request.watch else from_python(call())
-                changed = [name for name in before if from_python(args[name]) != before[name]]
-        except OutOfTime:
-            return Outcome("timeout")
-        except BaseException as error:
-            fatal = ("crashed",) if isinstance(error, MemoryError | SystemExit) else ()
-            return Outcome("error", message=explain(error, with_line=True), flags=fatal)
-        finally:
-            if pyplot := sys.modules.get("matplotlib.pyplot"):
-                pyplot.close("all")
-        return Outcome(value=value, changed=tuple(changed))
+
+def _attempt(function: Function, request: Call, ints: bool) -> Outcome:
+    args = {
+        name: to_python(value, request.style, vector=name in request.vectors, ints=ints)
+        for name, value in request.args.items()
+    }
+    before = {name: from_python(arg) for name, arg in args.items() if not np.isscalar(arg)}
+    call = bound(function, args)
+    try:
+        with cpu_limit(request.seconds):
+            value = watch(call, request.watch) if request.watch else from_python(call())
+            changed = [name for name in before if from_python(args[name]) != before[name]]
+    except OutOfTime:
+        return Outcome("timeout")
+    except BaseException as error:
+        lacks.met = lacks.behind(error, explain(error)) or lacks.met
+        fatal = ("crashed",) if isinstance(error, MemoryError | SystemExit) else ()
+        return Outcome("error", message=explain(error, with_line=True), flags=fatal)
+    finally:
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            pyplot.close("all")
+    return Outcome(value=value, changed=tuple(changed))
 
 
 # What a worker does for each type of request; `Candidate.ask` sends one.
 JOBS: dict[type[Data], Callable[[Worker, Any], Data]] = {
     Load: Worker.load,
     Call: Worker.call,
+    **editing.JOBS,
 }
 
 

@@ -1,0 +1,52 @@
+"""The verdict on work that this machine, and not the student, keeps from being judged."""
+
+from gd.checking.verdicts import Verdict, because
+from gd.explaining.evidence import Note
+from gd.sandbox.protocol import LACKS
+from gd.suites.trial import Trial
+from gd.values.outcome import Outcome
+
+# Where the name that is imported is not the name that is installed.
+DISTRIBUTIONS = {
+    "sklearn": "scikit-learn",
+    "janitor": "pyjanitor",
+    "bs4": "beautifulsoup4",
+    "yaml": "pyyaml",
+    "PIL": "pillow",
+}
+
+
+def lack_of(outcome: Outcome) -> str:
+    """What this machine would have needed for a call, if anything."""
+    return next((flag.removeprefix(LACKS) for flag in outcome.flags if flag.startswith(LACKS)), "")
+
+
+def judgeable(trials: list[Trial]) -> list[Trial]:
+    """The trials without those that a lack of this machine's spoiled."""
+    return [trial for trial in trials if not _spoiled(trial)]
+
+
+def hindered(target: str, trials: list[Trial]) -> Verdict | None:
+    """The verdict "not checked", if a lack spoiled some trials and no other shows a fault."""
+    spoiled = next(filter(_spoiled, trials), None)
+    wrong = any(trial.failed and trial.case.role != "beyond" for trial in judgeable(trials))
+    if spoiled is None or wrong:
+        return None
+    return lacking(target, lack_of(spoiled.obtained), spoiled.obtained.message)
+
+
+def lacking(target: str, lack: str, message: str = "") -> Verdict:
+    """The verdict "not checked", with the mend for a lack: see gd.sandbox.lacks."""
+    name, _, version = lack.replace(">=", "==").partition("==")
+    code = "lacks-python" if name == "python" else "lacks-version" if version else "lacks-library"
+    details = {"name": name, "version": version, "package": DISTRIBUTIONS.get(name, name)}
+    verdict = because(target, "not checked", Note(code, details))
+    verdict.detail = f"could not check: it needs {lack}"
+    if message:
+        verdict.notes.append(Note("lacks-error", {"message": message}))
+    return verdict
+
+
+def _spoiled(trial: Trial) -> bool:
+    """An error that a lack caused is no agreement either, where R too stops."""
+    return bool(lack_of(trial.obtained)) and (trial.failed or trial.obtained.value is None)
