@@ -11,6 +11,7 @@ from gd.methods import steps
 from gd.methods.descent import trace_gd
 from gd.methods.inputs import paired
 from gd.methods.logistic_descent import logistic
+from gd.r.sequences import seq
 
 DATA, MODEL, MARK = "#9b2226", "#1d5fa8", "#555555"
 
@@ -33,7 +34,7 @@ def residuals(
 
 def sum_of_squares(ax: Axes, x: ArrayLike, y: ArrayLike, slope: float = 0.5) -> None:
     """By intercept, with the tangent at the best one of the search."""
-    grid, best = steps.seq(1, 10, 0.1), steps.search_intercept(x, y, slope)
+    grid, best = seq(1, 10, 0.1), steps.search_intercept(x, y, slope)
     rise = steps.gradients(x, y, slope, best.intercept).intercept
     ax.plot(grid, best.sums, color=MODEL)
     tangent = best.sum_of_squares + rise * (grid - best.intercept)

@@ -10,8 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from gd.checking.allowances import Terms
 from gd.checking.verdicts import GOLDEN, Judgement
-from gd.checking.verify import NO_MODULE, verify_port
+from gd.checking.verify import NO_MODULE, port_of, verify_port
 from gd.errors import InputError
 from gd.reports.terminal import feedback_lines
 from gd.reports.wording import Wording
@@ -24,27 +25,37 @@ def parity_tests(suite: str | Path, module: str | None = None) -> Callable[[str,
     """Make the tests. `module` is a module's name or a .py file; by default, suite.toml's."""
     found = find_suite(suite).with_module(module)
     golden, words = read_golden(found), Wording(found)
-    if not found.spec.module:
+    if not port_of(found):
         raise InputError(f"Nothing to test: {NO_MODULE}.")
+    terms = Terms(found, golden)
     cases = [
         (name, case.name)
-        for name, target in golden.functions.items()
+        for name, target in terms.golden.functions.items()
         for case in target.binding(port=True, exact=found.spec.functions[name].exact)
     ]
+    cases += terms.known
+    cases += [(name, "skipped") for name in terms.skipped]
+    cases += [(name, "set aside") for name in found.spec.set_aside | golden.set_aside]
 
     @cache
-    def judgement() -> Judgement:
-        with Pool(strangers=False) as pool:
-            return verify_port(pool, found, golden)
+    def judgement() -> Judgement | InputError:
+        try:
+            with Pool(strangers=False) as pool:
+                return verify_port(pool, found, golden)
+        except InputError as error:  # kept, or every case would load the port again
+            return error
 
-    aside = [(name, "set aside") for name in found.spec.set_aside | golden.set_aside]
-
-    @pytest.mark.parametrize(("function", "case"), cases + aside)
+    @pytest.mark.parametrize(("function", "case"), cases)
     def test(function: str, case: str) -> None:
-        verdict = next(
-            v for v in judgement().verdicts if (v.target, v.against) == (function, GOLDEN)
+        if isinstance(result := judgement(), InputError):
+            pytest.fail(str(result), False)
+        verdicts = {v.against: v for v in result.verdicts if v.target == function}
+        verdict = verdicts.get(
+            case if (function, case) in terms.known else GOLDEN, verdicts[GOLDEN]
         )
-        trials = judgement().runs[0].trials.get(function, [])
+        if verdict.status == "accepted":
+            pytest.xfail(verdict.detail)
+        trials = result.runs[0].trials.get(function, [])
         trial = next((trial for trial in trials if trial.case.name == case), None)
         if verdict.optional:
             pytest.skip(verdict.detail)

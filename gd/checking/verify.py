@@ -9,6 +9,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
+from gd.checking.allowances import Terms
 from gd.checking.judge import Oracles, judge
 from gd.checking.verdicts import GOLDEN, Judgement, Run, Verdict, not_run
 from gd.errors import InputError
@@ -66,7 +67,7 @@ def verify(
     for verdict in result.verdicts:
         if verdict.word == "not checked":
             verdict.detail = verdict.detail or why_not
-    if not session and not any(suite.spec.module for suite, _ in suites):
+    if not session and not any(port_of(suite) for suite, _ in suites):
         raise InputError(f"Nothing to verify: {NO_MODULE}.")
     return result
 
@@ -75,9 +76,13 @@ def verify_port(
     pool: Pool, suite: Suite, golden: Golden, oracles: Callable[[], Oracles] = dict
 ) -> Judgement:
     """Judge the module that a suite names; if it names none, judge its golden by live R."""
-    if suite.spec.module:
-        result = judge(pool, suite, golden, _port(suite, golden), oracles)
-        _refuse_unloadable(suite, result)
+    if port_of(suite):
+        terms = Terms(suite, golden)
+        code = _load(suite, terms.golden)
+        result = judge(pool, suite, terms.golden, code, lambda: terms.oracles(oracles()))
+        _refuse_unloadable(result)
+        terms.settle(result)
+        golden = terms.golden
     else:
         result = Judgement("", list(_without_port(golden, oracles())), [Run(suite, golden)])
     result.verdicts += (not_run(n, LIVE, live=True) for n in golden.functions if n not in oracles())
@@ -94,24 +99,45 @@ def crosschecks(suites: list[Suite]) -> list[ModuleType]:
     return [import_module(f"gd.checking.crosschecks.{name}") for name in names]
 
 
-def _port(suite: Suite, golden: Golden) -> Load:
+def port_of(suite: Suite) -> str:
+    """The suite's module; without one, the first that a function names as its own."""
+    places = (spec.python.rpartition(":")[0] for spec in suite.spec.functions.values())
+    return suite.spec.module or next(filter(None, places), "")
+
+
+def _load(suite: Suite, golden: Golden) -> Load:
     specs = {name: suite.spec.functions[name] for name in golden.functions}
     names = {name: spec.python or name for name, spec in specs.items()}
     names |= {spec.trace: spec.trace for spec in specs.values() if spec.trace}
-    module = suite.spec.module
+    module = port_of(suite)
     path = [] if suite.bundled and not suite.own_module else [suite.folder, Path.cwd()]
-    if module.endswith(".py"):
-        module = str(suite.folder / module)
-        path.insert(0, Path(module).parent)
+    place = ((Path.cwd() if suite.own_module else suite.folder) / module).resolve()
+    if module.endswith(".py") or (path and (place / "__init__.py").is_file()):
+        module, folder = _importable(place)
+        path.insert(0, folder)
     return Load(names, module=module, path=list(map(str, path)))
 
 
-def _refuse_unloadable(suite: Suite, result: Judgement) -> None:
+def _importable(place: Path) -> tuple[str, Path]:
+    """What to load for a file or a package's folder, and the folder to import from.
+
+    Whatever lies in a package goes by its dotted name, or its relative imports would fail.
+    """
+    top = place
+    while (top.parent / "__init__.py").is_file():
+        top = top.parent
+    if top == place and not place.is_dir():
+        return str(place), place.parent
+    parts = place.with_suffix("").relative_to(top.parent).parts
+    return ".".join(parts).removesuffix(".__init__"), top.parent
+
+
+def _refuse_unloadable(result: Judgement) -> None:
     for cause in (cause for verdict in result.verdicts for cause in verdict.explanation.causes):
         if cause.code == "does-not-load":
             raise InputError(
-                f"The module `{suite.spec.module}` does not load: {cause.details['message']}. "
-                "Mend it, or `module` in suite.toml."
+                f"The port `{result.subject}` does not load: {cause.details['message']}. "
+                "Mend it, or `module` and `python` in suite.toml."
             )
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from msgspec.structs import replace
 
 import gd
+from gd.checking.allowances import Allowance, allowances
 from gd.checking.verdicts import Judgement, Run, Verdict
 from gd.citing.environment import commit, environment
 from gd.errors import InputError
@@ -33,6 +34,7 @@ class SuiteClaim(Data):
     functions: dict[str, Target]  # the inputs, and R's exact answers
     own_module: bool = False  # `verify --module`
     disputed: dict[str, list[Oracle]] = {}  # live R's answers, where the port differs from them
+    allowances: list[Allowance] = []
 
 
 class FitClaim(Data):
@@ -50,8 +52,11 @@ class Claim(Data):
     suites: list[SuiteClaim] = []
     fit: FitClaim | None = None
 
+    def allowances(self) -> list[str]:
+        return [str(allowance) for suite in self.suites for allowance in suite.allowances]
+
     def failures(self) -> list[str]:
-        passes = "agrees", "faithful", "not run"
+        passes = "agrees", "faithful", "not run", "accepted"
         return [f"{what}: {came}" for what, came in self.outcomes.items() if came not in passes]
 
 
@@ -151,6 +156,8 @@ def _outcomes(verdicts: list[Verdict], kind: Kind) -> dict[str, str]:
             outcomes[what] = "not run" if verdict.optional else "could not check"
         elif kind == "check":
             outcomes[what] = verdict.word
+        elif verdict.status == "accepted":
+            outcomes[what] = "accepted"
         else:
             outcomes[what] = "different" if verdict.differs else "agrees"
     return outcomes
@@ -165,4 +172,5 @@ def _suite_claim(run: Run, kind: Kind) -> SuiteClaim:
     }
     digests = golden.digests | ({"candidate": run.candidate} if run.candidate else {})
     name = suite.name if suite.bundled else ""
-    return SuiteClaim(name, digests, golden.r, functions, suite.own_module, run.disputed)
+    allowed = list(allowances(suite, golden)) if kind == "verify" else []
+    return SuiteClaim(name, digests, golden.r, functions, suite.own_module, run.disputed, allowed)

@@ -23,6 +23,7 @@ from gd.values.outcome import Outcome
 class Reproduction:
     digest: str
     failures: list[str]  # that the record itself reports
+    allowances: list[str]  # that it was made under
     moved: list[str] = field(default_factory=list)
     circumstances: list[str] = field(default_factory=list)  # what else is not as recorded
 
@@ -35,7 +36,7 @@ def reproduce(record: Record, file: Path | None, suite: str | None, mode: str) -
         raise InputError(f"Give the {what} too: gd-parity reproduce RECORD FILE")
     if file and not what:
         raise InputError(f"The record is about the suite's own port; leave out {file}.")
-    result = Reproduction(record.digest, record.claim.failures())
+    result = Reproduction(record.digest, record.claim.failures(), record.claim.allowances())
     if record.claim.fit and file:
         again = _fit_again(record, file, mode, result)
     else:
@@ -83,6 +84,8 @@ def _suites_again(
     for then, now in zip(claims, again.claim.suites, strict=True):
         if then.digests.get("candidate") != now.digests.get("candidate"):
             result.circumstances.append("the port's source is not the recorded one")
+        if then.allowances != now.allowances:
+            result.moved.append("what suite.toml skips, accepts or tolerates is not as recorded")
         for name in then.functions:
             was, obtained = record.results.get(name, {}), again.results.get(name, {})
             for case in _in_both(then.functions[name], now.functions.get(name)):

@@ -16,13 +16,24 @@ from gd.cli import options
     default="bibtex",
     show_default=True,
 )
+@click.option(
+    "--author",
+    "authors",
+    multiple=True,
+    metavar='"FAMILY, GIVEN"',
+    help="An author of your work; repeat it for each. An institution has no comma.",
+)
+@click.option("--title", default="", help="The title of your work.")
 @click.option("--json", "as_json", is_flag=True, help="The same as --style csl-json.")
-def cite(record: Path, style: str, as_json: bool) -> None:
-    """Cite a RECORD, with its version and digest, and the tutorial."""
+def cite(record: Path, style: str, authors: tuple[str, ...], title: str, as_json: bool) -> None:
+    """Cite a RECORD, with its digest; and the tutorial, if the record is about it."""
     from gd.citing.citation import cite as run
     from gd.citing.record import read_record
+    from gd.text import printable
 
     found = read_record(record)
-    click.echo(run(found, "csl-json" if as_json else style))
+    click.echo(run(found, "csl-json" if as_json else style, authors, title))
     if found.claim.failures():
         click.echo("Note: this record reports a failure; `gd-parity reproduce` lists it.", err=True)
+    for allowance in found.claim.allowances():
+        click.echo(f"Note: {printable(allowance)}", err=True)

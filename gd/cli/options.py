@@ -46,6 +46,7 @@ def table_json(judgement: "Judgement", words: "Wording") -> dict[str, Any]:
     """What `--json` prints of a parity table."""
     from msgspec.structs import asdict
 
+    from gd.checking.allowances import allowances
     from gd.citing.record import rows
     from gd.suites.strength import strengths
 
@@ -55,6 +56,7 @@ def table_json(judgement: "Judgement", words: "Wording") -> dict[str, Any]:
         "agrees": judgement.agrees,
         "checks": [more | asdict(row) for row, more in zip(rows(judgement), shown, strict=True)],
         "strengths": list(map(asdict, found)),
+        "allowances": [asdict(a) for r in judgement.runs for a in allowances(r.suite, r.golden)],
         "r": judgement.live_r and asdict(judgement.live_r),
     }
 

@@ -28,4 +28,6 @@ def reproduce(record: Path, file: Path | None, suite: str | None, mode: str, as_
         options.print_json({"reproduced": not result.moved} | vars(result))
     else:
         terminal.reproduction(result)
+        for allowance in result.allowances:
+            terminal.say(("Allowed: ", "yellow"), allowance)
     sys.exit(1 if result.moved else 0)

@@ -12,7 +12,7 @@ from gd.cli import options
 @click.argument("suite", required=False)
 @options.r_mode
 @click.option("--reference", type=options.PATH, metavar="FILE", help="R code to use as the oracle.")
-@click.option("--module", help="The Python module or .py file, in place of the suite's.")
+@click.option("--module", help="A module's name, .py file or package folder, as the port.")
 @click.option(
     "--seed", default=0, show_default=True, help="For the fresh cases that live R answers."
 )
@@ -33,6 +33,7 @@ def verify(
 
     SUITE is a folder or a bundled suite's name; by default, everything bundled.
     """
+    from gd.checking.allowances import allowances
     from gd.checking.verify import crosschecks
     from gd.checking.verify import verify as run
     from gd.reports import terminal
@@ -49,7 +50,10 @@ def verify(
     if as_json:
         options.print_json(options.table_json(judgement, words))
     else:
-        terminal.parity_table(judgement, words, [s for pair in pairs for s in strengths(*pair)])
+        footnotes: list[object] = [s for pair in pairs for s in strengths(*pair)]
+        # The table itself tells of each skip.
+        footnotes += (a for pair in pairs for a in allowances(*pair) if a.kind != "skip")
+        terminal.parity_table(judgement, words, footnotes)
     extras: dict[str, list[Any]] = {"pictures": [], "findings": []}
     if report and judgement.agrees:
         from gd.reports.figures import picture

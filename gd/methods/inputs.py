@@ -4,8 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gd.errors import InputError
-from gd.r.vectors import Numbers as Numbers
-from gd.r.vectors import flat, numbers
+from gd.r.vectors import Numbers, flat, numbers
 
 SMALL = 4096
 

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from gd.errors import InputError
 from gd.methods import descent, rsum
 from gd.methods.inputs import paired
-from gd.r.sequences import seq as seq
+from gd.r.sequences import seq
 from gd.r.vectors import Numbers, numbers, scalar
 
 

@@ -16,7 +16,9 @@ def junit_xml(judgement: Judgement, words: Wording) -> str:
     for verdict in judgement.verdicts:
         against = "" if verdict.against == GOLDEN else f" against {verdict.against}"
         case = TestCase(printable(verdict.target + against), printable(judgement.subject))
-        if verdict.word != "faithful":
+        if verdict.status == "accepted":
+            case.result = [Skipped(printable(f"accepted: {verdict.detail}"))]
+        elif verdict.word != "faithful":
             case.result = [_result(verdict, words)]
         suite.add_testcase(case)
     root.add_testsuite(suite)

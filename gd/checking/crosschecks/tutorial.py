@@ -10,7 +10,7 @@ from gd.checking.verdicts import Verdict, Word, bounded
 from gd.files import BUNDLED
 from gd.methods import descent, steps
 from gd.methods.causes import hessian, largest_stable_rate
-from gd.methods.inputs import Numbers
+from gd.r.vectors import Numbers
 
 M_FINAL = 0.0009
 ROUNDING = 1e-10  # a thousand steps of rounding, on numbers under 100
