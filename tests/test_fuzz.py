@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from gd import InputError, fit
-from gd.course.submissions import gather
+from gd.course.roster import gather
 from gd.files import digest
 from gd.regression.tables import read_table
 from gd.suites.golden import read_golden

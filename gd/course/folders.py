@@ -3,9 +3,12 @@
 import io
 import os
 import re
+import stat
+import unicodedata
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -13,28 +16,41 @@ from typing import IO
 from gd.errors import InputError
 
 CODE = (".py", ".ipynb")
-CLUTTER = {"__MACOSX", "__pycache__", "venv", "site-packages", "node_modules"}
+PACKED = (".rar", ".7z", ".tar", ".tgz", ".tar.gz")  # in ways that we do not open
+# Left by systems and editors, and so not worth a word.
+LITTER = ("__MACOSX", "._*", ".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__", ".git",
+          ".ipynb_checkpoints")  # fmt: skip
+UNOPENED = (".*", "venv", "site-packages", "node_modules")  # listed, but not looked into
 MOST_FILE_BYTES = 32 * 2**20
 MOST_ZIP_BYTES = 2**30  # of code and inner zips, once expanded
 MOST_FILES = 50_000
 ZIP_DEPTH = 2  # a course site's zip, and a student's own inside it
 # Each kind of compression raises errors of its own, and a Python may be built without some.
 UNREADABLE = Exception
+EMPTY = ".empty"  # stands in an empty folder
+_UTF8_NAME = 0x800  # a zip member's flag
 Opener = Callable[[], IO[bytes]]
+Files = dict[PurePosixPath, Opener]
+Found = Iterator[tuple[PurePosixPath, Opener]]
 
 
-def files_in(place: Path) -> dict[PurePosixPath, Opener]:
+class OutOfReach(Exception):
+    """Work that we do not open, through no fault in its code. Its text is a message's key."""
+
+
+def files_in(place: Path, skipped: Collection[Path] = ()) -> Files:
+    """Every file under `place`. An empty folder gets an empty one, so that it is not lost."""
     if not place.exists():
         raise InputError(f"There is no folder or zip {place}; check the path.")
     if place.is_file() and not zipfile.is_zipfile(place):
         raise InputError(
             f"{place} is not a folder or a whole zip; for one file, use `gd-parity check`."
         )
-    finder = _Finder()
+    finder = _Finder(place.resolve(), {path.resolve() for path in skipped})
     try:
-        return dict(
-            finder.in_folder(place) if place.is_dir() else finder.in_zip(place, PurePosixPath(), 1)
-        )
+        if place.is_dir():
+            return dict(finder.in_folder(place.resolve(), PurePosixPath()))
+        return dict(finder.in_zip(place, PurePosixPath(), 1))
     except (zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
         raise InputError(f"{place} is damaged ({error}); download it again.") from None
 
@@ -51,47 +67,78 @@ def read_bytes(opener: Opener) -> bytes:
     return content
 
 
-def _is_clutter(name: str) -> bool:
-    return name in CLUTTER or name.startswith(".")
+def refusing(error: Exception) -> Opener:
+    """An opener for what cannot be read, which then costs its student's row and no more."""
+    return partial(_raise, error)
+
+
+def is_refused(opener: Opener) -> bool:
+    return isinstance(opener, partial) and opener.func is _raise
+
+
+def _raise(error: Exception) -> IO[bytes]:
+    raise error
+
+
+def named_like(name: str, patterns: Collection[str]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
 
 
 class _Finder:
-    def __init__(self) -> None:
+    def __init__(self, root: Path, skipped: set[Path]) -> None:
+        self.root, self.skipped = root, skipped
         self.files = self.expanded = 0
 
-    def in_folder(self, place: Path) -> Iterator[tuple[PurePosixPath, Opener]]:
-        for folder, inner, names in os.walk(place):
-            inner[:] = [
-                name
-                for name in inner
-                if not _is_clutter(name) and not _is_output(Path(folder, name))
-            ]
-            for file in (Path(folder, name) for name in names if not _is_clutter(name)):
-                # A link could lead to any of the grader's files.
-                if file.is_file() and file.resolve().is_relative_to(place.resolve()):
-                    path = PurePosixPath(file.relative_to(place).as_posix())
-                    yield from self._found(path, opener_of(file), 0)
+    def in_folder(self, folder: Path, prefix: PurePosixPath) -> Found:
+        inside = [file for file in folder.iterdir() if not named_like(file.name, LITTER)]
+        if not inside and prefix.name:
+            yield prefix / EMPTY, io.BytesIO
+        for file in sorted(set(inside) - self.skipped):
+            path = prefix / _legible(os.fsencode(file.name))
+            try:
+                yield from self._in_entry(file, path)
+            except OSError:
+                yield path, refusing(OutOfReach("no-access"))
 
-    def in_zip(
-        self, file: Path | IO[bytes], prefix: PurePosixPath, depth: int
-    ) -> Iterator[tuple[PurePosixPath, Opener]]:
-        # Names not marked as UTF-8 come from Windows, whose Brazilian edition writes cp850.
+    def _in_entry(self, file: Path, path: PurePosixPath) -> Found:
+        # A link could lead to any of the grader's files, or round in a circle.
+        safe = file.is_file() and Path(os.path.realpath(file)).is_relative_to(self.root)
+        if named_like(file.name, UNOPENED):
+            yield path, io.BytesIO
+        elif safe:
+            yield from self._found(path, opener_of(file), 0)
+        elif file.is_dir() and not file.is_symlink():
+            yield from self.in_folder(file, path)
+        else:
+            yield path, refusing(OutOfReach("is-link"))
+
+    def in_zip(self, file: Path | IO[bytes], prefix: PurePosixPath, depth: int) -> Found:
         archive = zipfile.ZipFile(file, metadata_encoding="cp850")
         seen: Counter[PurePosixPath] = Counter()
+        folders = []
         for member in archive.infolist():
-            parts = [p for p in re.split(r"[/\\]", member.filename) if p not in ("", ".", "..")]
-            if not parts or member.is_dir() or any(map(_is_clutter, parts)):
+            parts = _parts(member)
+            if not parts or any(named_like(part, LITTER) for part in parts):
+                continue
+            if closed := [i for i, part in enumerate(parts, 1) if named_like(part, UNOPENED)]:
+                yield prefix.joinpath(*parts[: closed[0]]), io.BytesIO
                 continue
             path = prefix.joinpath(*parts)
+            if member.is_dir():
+                folders.append(path)
+                continue
             seen[path] += 1
             if seen[path] > 1:
                 path = path.with_stem(f"{path.stem} ({seen[path]})")
             self.expanded += member.file_size * (path.suffix.lower() in (*CODE, ".zip"))
-            yield from self._found(path, partial(archive.open, member), depth)
+            if stat.S_ISLNK(member.external_attr >> 16):
+                yield path, refusing(OutOfReach("is-link"))
+            else:
+                yield from self._found(path, partial(archive.open, member), depth)
+        filled = {parent for path in (*seen, *folders) for parent in path.parents}
+        yield from ((folder / EMPTY, io.BytesIO) for folder in folders if folder not in filled)
 
-    def _found(
-        self, path: PurePosixPath, opener: Opener, depth: int
-    ) -> Iterator[tuple[PurePosixPath, Opener]]:
+    def _found(self, path: PurePosixPath, opener: Opener, depth: int) -> Found:
         self.files += 1
         if self.files > MOST_FILES or (self.expanded > MOST_ZIP_BYTES and depth < ZIP_DEPTH):
             raise InputError(
@@ -99,24 +146,31 @@ class _Finder:
                 f"{MOST_ZIP_BYTES // 2**30} GB of code (at {path}); grade it in parts."
             )
         if path.suffix.lower() != ".zip":
-            yield path, opener
+            packed = path.name.lower().endswith(PACKED)
+            yield path, refusing(OutOfReach("is-packed")) if packed else opener
             return
         before = self.files, self.expanded
         try:
             if depth >= ZIP_DEPTH:
-                raise ValueError("it is a zip inside too many zips")
+                raise OutOfReach("is-packed")
             inside = list(self.in_zip(io.BytesIO(read_bytes(opener)), path, depth + 1))
             if self.expanded > MOST_ZIP_BYTES:
                 raise ValueError("it expands past the limit")
-        except UNREADABLE as error:  # one student's bad zip is that student's row
+        except UNREADABLE as error:
             self.files, self.expanded = before
-            inside = [(path, partial(_refuse, str(error)))]
-        yield from inside
+            inside = [(path, refusing(error))]
+        yield from inside or [(path / EMPTY, io.BytesIO)]
 
 
-def _refuse(reason: str) -> IO[bytes]:
-    raise ValueError(reason)
+def _parts(member: zipfile.ZipInfo) -> list[str]:
+    """A member's path, which stays inside the zip."""
+    stored = member.orig_filename.encode("utf-8" if member.flag_bits & _UTF8_NAME else "cp850")
+    return [part for part in re.split(r"[/\\]", _legible(stored)) if part not in ("", ".", "..")]
 
 
-def _is_output(folder: Path) -> bool:
-    return (folder / "gradebook.csv").exists() and (folder / "feedback").is_dir()
+def _legible(name: bytes) -> str:
+    """macOS writes UTF-8 with the accents split off, and Windows' Brazilian edition zips cp850."""
+    try:
+        return unicodedata.normalize("NFC", name.decode())
+    except UnicodeDecodeError:
+        return name.decode("cp850")

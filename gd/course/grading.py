@@ -7,6 +7,8 @@ from pathlib import Path
 
 from gd.checking.judge import asked, judge, set_aside
 from gd.checking.verdicts import Judgement, Run, Word, because
+from gd.course.folders import OutOfReach
+from gd.course.secrecy import Secrets, account_for_hidden
 from gd.course.submissions import Submission, digest_of, single
 from gd.errors import InputError
 from gd.explaining.evidence import Note
@@ -26,32 +28,38 @@ def check_file(pool: Pool, suite: Suite, golden: Golden, file: Path) -> Judgemen
     return judgement
 
 
-def check(pool: Pool, suite: Suite, golden: Golden, submission: Submission) -> Judgement:
-    """Judge one submission."""
+def check(
+    pool: Pool, suite: Suite, golden: Golden, submission: Submission, secrets: Secrets | None = None
+) -> Judgement:
+    """Judge one submission; with `secrets`, on hidden cases too."""
     files, trouble = submission.read()
-    if trouble:
-        return _unjudged(
-            suite, golden, submission, "broken", Note("unreadable", {"message": trouble})
-        )
     if not files:
-        return _unjudged(suite, golden, submission, "missing", Note("no-python-file"))
-    names = asked(suite, golden)
+        return _unjudged(suite, golden, submission, *_why_no_code(trouble))
+    text, names = "\n".join(sorted(files.values())), asked(suite, golden)
+    golden = secrets.golden_for(text) if secrets else golden
     judgement = judge(pool, suite, golden, Load({n: n for n in names}, files, submission.entries))
     judgement.subject, judgement.runs[0].candidate = submission.name, digest_of(files)
+    if secrets is not None:
+        account_for_hidden(judgement, text)
     return judgement
 
 
 def grade(
-    pool: Pool, suite: Suite, golden: Golden, submissions: list[Submission]
+    pool: Pool,
+    suite: Suite,
+    golden: Golden,
+    submissions: list[Submission],
+    secrets: Secrets | None = None,
 ) -> Generator[Judgement, None, None]:
     """Judge a class, giving each as it is finished. Few are in hand at once, so memory is flat."""
+    secrets = Secrets(suite, golden) if secrets is None else secrets
     lanes = cores() + 1  # one more, to fill the gaps while this process compares
     # Last come those that make the server load more, which slows every later fork.
     waiting = iter(sorted(submissions, key=lambda s: len(heavy_modules(s.code()))))
 
     def check_one(submission: Submission) -> Judgement:
         try:
-            return check(pool, suite, golden, submission)
+            return check(pool, suite, golden, submission, secrets)
         except (InputError, OSError):
             raise
         except Exception as error:  # such as a forged reply: one row's loss, not the class's
@@ -70,6 +78,16 @@ def grade(
             yield from (future.result() for future in done)
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
+
+
+def _why_no_code(trouble: Exception | None) -> tuple[Word, Note]:
+    if isinstance(trouble, OutOfReach):
+        return "not checked", Note(str(trouble))
+    if isinstance(trouble, PermissionError):
+        return "not checked", Note("no-access")
+    if trouble:
+        return "broken", Note("unreadable", {"message": str(trouble)})
+    return "missing", Note("no-python-file")
 
 
 def _unjudged(

@@ -1,111 +1,198 @@
-"""What `grade` writes: a page for each student, the gradebook, and the class page."""
+"""What `grade` writes: students' pages, the gradebook, marks, the class page and Moodle's files."""
 
-import csv
-import io
+import html
 import re
-from collections import Counter
-from contextlib import suppress
-from pathlib import Path
+from collections import Counter, defaultdict
+from functools import partial
 from typing import Any
 
 from gd.checking.verdicts import Judgement
-from gd.files import digest, write_text
+from gd.course import moodle
+from gd.course.ledger import Entry, Ledger, Result
+from gd.course.marks import Mark, Scheme, some
+from gd.course.submissions import Submission
+from gd.explaining.evidence import Note
+from gd.files import digest
 from gd.reports.pages import page
-from gd.reports.wording import Wording, system_locale
+from gd.reports.spreadsheet import csv_bytes, number, spreadsheet
+from gd.reports.wording import Wording
+from gd.text import printable
 
-COLUMNS = (
-    "file",
-    "function",
-    "verdict",
-    "mistakes",
-    "explanation",
-    "cases_passed",
-    "cases",
-    "failing_call",
-    "r_result",
-    "python_result",
-    "notes",
-    "feedback",
-)
-LONGEST_CELL = 30_000  # Excel's limit is 32,767
+COLUMNS = ("file", "function", "verdict", "mistakes", "explanation", "cases_passed", "cases",
+           "failing_call", "r_result", "python_result", "notes", "feedback", "line", "fix",
+           "student", "id")  # fmt: skip
+BEFORE_POINTS = ("student", "id")
+AFTER_POINTS = ("total", "out_of", "identical_to", "notes", "file", "feedback")
 
 
 class Gradebook:
-    def __init__(self, folder: Path, words: Wording, title: str) -> None:
-        self.folder, self._words, self._title = folder, words, title
-        self.entries: list[dict[str, Any]] = []
-        (folder / "feedback").mkdir(parents=True, exist_ok=True)
+    """Takes judgements as they come, and joins them to what the ledger already holds."""
+
+    def __init__(
+        self, ledger: Ledger, scheme: Scheme, words: Wording, title: str, due: list[Submission]
+    ) -> None:
+        self._ledger, self._scheme, self._words, self._title = ledger, scheme, words, title
+        self._submissions = {submission.name: submission for submission in due}
+        self._versions = Counter(submission.student.key for submission in due)
+        self._arrived: dict[str, list[Judgement]] = defaultdict(list)
+        self._before = {mark.student.key: mark for mark in self.marks()}
+        self._graded: set[str] = set()
+        self.shown: list[dict[str, Any]] = []  # of this run
+        self.notes: list[Note] = []
 
     def add(self, judgement: Judgement) -> None:
-        shown = self._words.judgement(judgement)
+        """A student's earlier entries go once all the new versions are in."""
+        key = self._submissions[judgement.subject].student.key
+        self._arrived[key].append(judgement)
+        if len(self._arrived[key]) == self._versions[key]:
+            versions = sorted(self._arrived.pop(key), key=lambda version: version.subject)
+            self._ledger.memory.entries[key] = list(map(self._entry, versions))
+            self._graded.add(key)
+
+    def marks(self) -> list[Mark]:
+        return self._scheme.marks(self._ledger.memory.entries.values())
+
+    def write(self) -> list[str]:
+        """Write the files about the whole class, and give their names."""
+        ledger, marks = self._ledger, self.marks()
+        self._note_changes(marks)
+        files = {"gradebook.csv": self._gradebook(), "marks.csv": self._marks(marks)}
+        files |= self._for_moodle(marks)
+        names = [ledger.write(name, content) for name, content in files.items()]
+        self._note("edited", [f"{old} → {new}" for old, new in ledger.diverted.items()])
+        names.append(ledger.write("class.html", self._class_page(marks)))
+        ledger.save({*names, *(entry.page for entry in ledger.entries())})
+        return names
+
+    def _entry(self, judgement: Judgement) -> Entry:
+        submission, words = self._submissions[judgement.subject], self._words
+        text = page("feedback", shown=words.judgement(judgement), words=words, title=self._title)
         # The digest keeps apart two names that differ only in what a file name cannot hold.
-        stem = re.sub(r"[^\w.-]+", "_", shown["file"]).strip("._")[-60:]
-        shown["feedback"] = f"feedback/{stem}-{digest(judgement.subject)[:6]}.html"
-        html = page("feedback", shown=shown, words=self._words, title=self._title)
-        write_text(self.folder / shown["feedback"], html)
-        self.entries.append(shown)
-
-    def write(self, total: int, passed_over: list[str]) -> Path:
-        """An interrupted run never replaces an earlier gradebook."""
-        beside = "-partial" * (
-            len(self.entries) < total and (self.folder / "gradebook.csv").exists()
+        stem = re.sub(r"\W+", "_", printable(submission.name)).strip("_")[:60]
+        name = f"feedback/{stem}-{digest(submission.name)[:6]}.html"
+        shown = words.judgement(judgement, instructor=True)
+        shown |= {"feedback": self._ledger.write(name, text.encode())}
+        shown |= {"student": submission.student.name, "id": submission.student.id}
+        self.shown.append(shown)
+        results = [
+            Result(_cells(shown, target), target["explanations"], verdict.optional)
+            for verdict, target in zip(judgement.verdicts, shown["functions"], strict=True)
+        ]
+        code = submission.code().strip()
+        return Entry(
+            submission.student,
+            shown["file"],
+            shown["feedback"],
+            results,
+            judgement.agrees,
+            self._scheme.suite,
+            code and digest(code),
+            list(map(printable, submission.others)),
         )
-        file = self.folder / f"gradebook{beside}.csv"
-        self.entries.sort(key=lambda entry: entry["file"])
-        text = io.StringIO()
-        rows = [_row(entry, function) for entry in self.entries for function in entry["functions"]]
-        csv.writer(text, delimiter=_separator()).writerows([COLUMNS, *rows])
-        write_text(file, text.getvalue(), "utf-8-sig")  # Excel needs the BOM
-        context = {"entries": self.entries, "total": total, "passed_over": passed_over}
-        html = page(
-            "class", words=self._words, title=self._title, commonest=self._commonest(), **context
+
+    def _note(self, code: str, names: list[str]) -> None:
+        if names:
+            self.notes.append(Note(code, {"names": some(names), "count": str(len(names))}))
+
+    def _note_changes(self, marks: list[Mark]) -> None:
+        due = {s.student.key: s.student.name for s in self._submissions.values()}
+        self._note("interrupted", [name for key, name in due.items() if key not in self._graded])
+        self._note("kept", [mark.student.name for mark in marks if mark.student.key not in due])
+        pairs = ((self._before.get(mark.student.key, mark), mark) for mark in marks)
+        self._note(
+            "changed",
+            [
+                f"{new.student.name} ({self._points(old.total)} → {self._points(new.total)})"
+                for old, new in pairs
+                if old.total != new.total
+            ],
         )
-        write_text(self.folder / f"class{beside}.html", html)
-        return file
+        self._note("by-hand", [mark.student.name for mark in marks if mark.total is None])
+        several = (v for v in self._ledger.memory.entries.values() if len(v) > 1)
+        self._note("several-versions", sorted(versions[0].student.name for versions in several))
+        results = (result for mark in marks for result in mark.entry.results)
+        self._note("not-counted", sorted({result.target for result in results if result.optional}))
 
-    def _commonest(self) -> list[tuple[str, int]]:
-        """Each mistake, in the words of its first case, with the number of students who made it."""
-        counts: Counter[str] = Counter()
-        texts: dict[str, str] = {}
-        for entry in self.entries:
-            pairs = [zip(f["mistakes"], f["explanations"], strict=True) for f in entry["functions"]]
-            made = {name: text for some in pairs for name, text in some}
-            counts.update(made.keys())
-            texts = made | texts
-        return [(texts[name], count) for name, count in counts.most_common(15)]
+    def _points(self, points: float | None) -> str:
+        return number(points, comma=self._words.language == "pt") or "?"
+
+    def _gradebook(self) -> bytes:
+        results = (result for entry in self._ledger.entries() for result in entry.results)
+        return spreadsheet([COLUMNS, *([r.cells[column] for column in COLUMNS] for r in results)])
+
+    def _marks(self, marks: list[Mark]) -> bytes:
+        taken = (*BEFORE_POINTS, *AFTER_POINTS)
+        targets = [f"{name} (points)" if name in taken else name for name in self._scheme.worth]
+        rows = [
+            (
+                mark.student.name,
+                mark.student.id,
+                *mark.points.values(),
+                mark.total,
+                self._scheme.out_of,
+                some([other.name for other in mark.identical]),
+                " ".join(map(self._words.note, mark.notes)),
+                mark.entry.file,
+                mark.entry.page,
+            )
+            for mark in marks
+        ]
+        return spreadsheet([(*BEFORE_POINTS, *targets, *AFTER_POINTS), *rows])
+
+    def _for_moodle(self, marks: list[Mark]) -> dict[str, bytes]:
+        memory, folder, files = self._ledger.memory, self._ledger.folder, {}
+        recipients = [(m.student, m) for m in marks if m.student.site == "moodle" and m.student.id]
+        if memory.worksheet:
+            out_of = self._scheme.out_of
+            filled = moodle.fill(memory.worksheet, marks, out_of, memory.filled, self._comment)
+            files["worksheet.csv"], recipients = csv_bytes(filled.rows), filled.recipients
+            self.notes += filled.notes
+        pages = {student: folder / mark.entry.page for student, mark in recipients}
+        self._note("page-gone", [student.name for student in pages if not pages[student].exists()])
+        if found := [(s, file.read_bytes()) for s, file in pages.items() if file.exists()]:
+            files["feedback.zip"] = moodle.feedback_zip(found)
+        return files
+
+    def _comment(self, mark: Mark) -> str:
+        """The verdicts in a line. Moodle takes a comment for HTML."""
+        verdicts = (f"{r.target}: {self._words(r.verdict)}" for r in mark.entry.results)
+        return html.escape("; ".join(verdicts))
+
+    def _class_page(self, marks: list[Mark]) -> bytes:
+        left_out = sorted(
+            {name for names in self._ledger.memory.left_out.values() for name in names}
+        )
+        show = partial(page, "class", words=self._words, title=self._title, points=self._points)
+        context = {"marks": marks, "scheme": self._scheme, "notes": self.notes, "some": some}
+        return show(mistakes=_by_mistake(marks), left_out=left_out, **context).encode()
 
 
-def _row(entry: dict[str, Any], function: dict[str, Any]) -> list[str]:
-    witness = function["witness"] or {}
-    cells = (
-        entry["file"],
-        function["function"],
-        function["verdict"],
-        ";".join(function["mistakes"]),
-        " ".join(function["explanations"]),
-        function["passed"],
-        function["cases"],
-        witness.get("call", ""),
-        *(
-            f"{side}: {witness[key]}" if witness else ""
-            for side, key in (("R", "expected"), ("Python", "obtained"))
-        ),
-        " ".join(function["notes"] + entry["notes"]),
-        entry["feedback"],
-    )
-    return [_inert(str(cell)[:LONGEST_CELL]) for cell in cells]
+def _by_mistake(marks: list[Mark]) -> list[tuple[str, list[str], list[tuple[Mark, str]]]]:
+    """Each mistake, commonest first, with its targets, and its students and where each made it."""
+    students: dict[str, dict[str, tuple[Mark, str]]] = defaultdict(dict)
+    targets: dict[str, set[str]] = defaultdict(set)
+    for mark in marks:
+        for result in mark.entry.results:
+            for text in () if result.optional else result.explanations:
+                students[text].setdefault(mark.student.key, (mark, result.target))
+                targets[text].add(result.target)
+    ranked = sorted(students, key=lambda text: -len(students[text]))
+    return [(text, sorted(targets[text]), list(students[text].values())) for text in ranked]
 
 
-def _inert(cell: str) -> str:
-    """No formula starts the cell, nor would if a spreadsheet split it at another separator."""
-    return re.sub(r"(^\s*(?=[=+\-@])|[,;\t\n](?=[=+\-@]))", r"\1'", cell)
-
-
-def _separator() -> str:
-    """Excel expects semicolons where the decimal mark is a comma."""
-    from babel import UnknownLocaleError
-    from babel.numbers import get_decimal_symbol
-
-    with suppress(ValueError, UnknownLocaleError):
-        return ";" if get_decimal_symbol(system_locale("LC_NUMERIC")) == "," else ","
-    return ","
+def _cells(shown: dict[str, Any], target: dict[str, Any]) -> dict[str, str]:
+    witness = target["witness"] or {}
+    return {name: shown[name] for name in ("file", "feedback", "student", "id")} | {
+        "function": target["function"],
+        "verdict": target["verdict"],
+        "mistakes": ";".join(target["mistakes"]),
+        "explanation": " ".join(target["explanations"]),
+        "cases_passed": str(target["passed"]),
+        "cases": str(target["cases"]),
+        "failing_call": witness.get("call", ""),
+        "r_result": f"R: {witness['expected']}" if witness else "",
+        "python_result": f"Python: {witness['obtained']}" if witness else "",
+        "notes": " ".join(target["clues"] + target["notes"] + shown["notes"]),
+        "line": target["line"],
+        "fix": target["fix"],
+    }

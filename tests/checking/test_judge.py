@@ -4,7 +4,7 @@ import json
 import pytest
 
 from gd.course.grading import grade as grade_all
-from gd.course.submissions import gather
+from gd.course.roster import gather
 
 FI = """
 def fi({signature}):

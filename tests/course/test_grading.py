@@ -8,9 +8,6 @@ from pathlib import Path
 
 import pytest
 
-from gd.reports.gradebook import Gradebook
-from gd.reports.wording import Wording
-
 
 def read(file, delimiter=","):
     with file.open(encoding="utf-8-sig", newline="") as stream:
@@ -63,12 +60,45 @@ def test_the_gradebook_is_the_same_each_time_and_has_no_formulas(cli, faithful, 
     assert "999 passos" in read(tmp_path / "pt/gradebook.csv", ";")[0]["explanation"]
 
 
-def test_a_partial_run_does_not_replace_an_earlier_gradebook(tutorial, tmp_path):
-    (tmp_path / "gradebook.csv").write_text("complete")
-    assert (
-        Gradebook(tmp_path, Wording(tutorial[0]), "").write(30, []).name == "gradebook-partial.csv"
-    )
-    assert (tmp_path / "gradebook.csv").read_text() == "complete"
+def test_a_regrade_merges_and_overwrites_only_what_we_wrote(cli, faithful, tmp_path):
+    def grade(folder, files, status):
+        for name, text in files.items():
+            (tmp_path / folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (tmp_path / folder / name).write_text(text)
+        return cli("grade", folder, "--out", "class/out", cwd=tmp_path, status=status)
+
+    def totals(name):
+        return {row["student"]: row["total"] for row in read(out / name)}
+
+    out, half = tmp_path / "class/out", faithful.partition("def gd")[0]
+    (tmp_path / "class/davi").mkdir(parents=True)
+    (tmp_path / "class/eva.py").symlink_to(tmp_path / "elsewhere.py")
+    first = grade("class", {"ana/a.py": faithful, "bia/old.py": half, "caio/c.py": half}, 1)
+    assert totals("marks.csv") == {"ana": "2", "bia": "1", "caio": "1", "davi": "0", "eva": ""}
+    assert [row["identical_to"] for row in read(out / "marks.csv")] == ["", "caio", "bia", "", ""]
+    assert "no total, as something was not checked (1): eva" in first.stderr
+    assert "bia" not in next(out.glob("feedback/caio*")).read_text()
+
+    edited = (out / "marks.csv").read_text() + "my own row\n"
+    (out / "marks.csv").write_text(edited)
+    (out / "feedback/mine.html").write_text("mine")
+    late = grade("late", {"bia/new.py": faithful}, 0)
+    assert "bia (1 → 2)" in late.stderr and "marks.csv → marks-2.csv" in late.stderr
+    assert (out / "marks.csv").read_text() == edited
+    assert totals("marks-2.csv") == {"ana": "2", "bia": "2", "caio": "1", "davi": "0", "eva": ""}
+    rows = read(out / "gradebook.csv")
+    assert [row["file"] for row in rows[::2]] == [
+        "ana/a.py",
+        "bia/new.py",
+        "caio/c.py",
+        "davi/",
+        "eva.py",
+    ]
+    pages = {page.relative_to(out).as_posix() for page in out.glob("feedback/*")}
+    assert pages == {row["feedback"] for row in rows} | {"feedback/mine.html"}
+
+    other = cli("grade", "late", "--out", out, "--suite", "logistic", cwd=tmp_path, status=2)
+    assert "another lesson" in other.stderr
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
