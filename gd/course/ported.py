@@ -5,11 +5,9 @@ regrade draws them again. The answers come from the bundled port, which `verify`
 """
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from random import Random
 from typing import Any
-
-import numpy as np
 
 import gd
 from gd.errors import DescentError
@@ -81,7 +79,7 @@ def _steady_case(port: Port, model: Case, args: Args, random: Random) -> Case | 
     sizes = [name for name, value in args.items() if len(value) == 1]
     try:
         answer, *repeats = (
-            _shaped_like(like, port(**{name: _array(value) for name, value in call.items()}))
+            _shaped_like(like, port(**{name: _plain(value) for name, value in call.items()}))
             for call in (args, nudged(args, random, sizes), nudged(args, random, sizes))
         )
     except (DescentError, gd.InputError):
@@ -93,15 +91,17 @@ def _steady_case(port: Port, model: Case, args: Args, random: Random) -> Case | 
     return case if steady and new and case.scale() < LARGEST_ANSWER else None
 
 
-def _array(value: Value) -> Any:
-    return np.reshape(value.items, value.dim or -1, order="F")
+def _plain(value: Value) -> Any:
+    """A vector's numbers, or a matrix's rows."""
+    height = value.dim[0] if value.dim else 0
+    return [value.items[row::height] for row in range(height)] or value.items
 
 
 def _shaped_like(like: Value, result: Any) -> Value:
     """The port's result, as R would give it."""
     if like.type == "list":
         return like.replace(_shaped_like(v, getattr(result, n)) for n, v in like.fields().items())
-    return like.replace(np.ravel(result).tolist())
+    return like.replace(map(float, result) if isinstance(result, Iterable) else [result])
 
 
 def _within(one: Value, other: Value, gap: float) -> bool:
