@@ -7,7 +7,7 @@ import stat
 import unicodedata
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -65,6 +65,16 @@ def read_bytes(opener: Opener) -> bytes:
     if len(content) > MOST_FILE_BYTES:
         raise ValueError(f"it is over the limit of {MOST_FILE_BYTES // 2**20} MB")
     return content
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """A zip that is the same for the same files."""
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for name, data in files.items():
+            member = zipfile.ZipInfo(name)
+            member.external_attr = (stat.S_IFREG | 0o644) << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return content.getvalue()
 
 
 def refusing(error: Exception) -> Opener:

@@ -3,12 +3,12 @@
 import csv
 import io
 import re
-import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from gd.course.folders import zipped
 from gd.course.marks import Mark, some
 from gd.course.sites import Student
 from gd.errors import InputError
@@ -154,9 +154,8 @@ def _plain(grade: str) -> str:
 
 def feedback_zip(pages: Iterable[tuple[Student, bytes]]) -> bytes:
     """Moodle splits each name at its underscores, and takes the second piece for the id."""
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        for student, page in pages:
-            name = " ".join(re.findall(r"[^\W_]+", student.name))
-            member = zipfile.ZipInfo(f"{name}_{student.id}_assignsubmission_file_feedback.html")
-            archive.writestr(member, page, zipfile.ZIP_DEFLATED)
-    return content.getvalue()
+    files = {}
+    for student, page in pages:
+        name = " ".join(re.findall(r"[^\W_]+", student.name))
+        files[f"{name}_{student.id}_assignsubmission_file_feedback.html"] = page
+    return zipped(files)

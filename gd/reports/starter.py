@@ -1,0 +1,89 @@
+"""The notebook that students start from."""
+
+import keyword
+import re
+import unicodedata
+from collections.abc import Iterator
+
+import nbformat
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from gd.checking.judge import asked
+from gd.course import wheel
+from gd.course.handout import SUITE, archive_name, data_files
+from gd.reports.wording import Wording
+from gd.suites.cases import Parameter, Target
+from gd.suites.golden import Golden
+from gd.suites.suite import Suite
+from gd.values.pasting import source
+from gd.values.python import to_python
+
+SET_UP = """import shutil
+from pathlib import Path
+
+if Path({archive!r}).exists() and not Path({suite!r}).exists():
+    shutil.unpack_archive({archive!r})
+%pip install --quiet ./{wheel}"""
+CHECK = 'from gd import check\n\ncheck("{suite}", lang="{language}")'
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+Cell = tuple[str, str]  # "text" or "code", and its source
+
+
+def starter(suite: Suite, golden: Golden, words: Wording) -> str:
+    """The R to translate, a place for each target, and a cell that checks."""
+    makers = {"text": new_markdown_cell, "code": new_code_cell}
+    cells = [
+        makers[kind](text, id=f"cell-{number}")
+        for number, (kind, text) in enumerate(_cells(suite, golden, words))
+    ]
+    return str(nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": KERNEL})))
+
+
+def _cells(suite: Suite, golden: Golden, words: Wording) -> Iterator[Cell]:
+    archive, targets = archive_name(suite), asked(suite, golden)
+    yield "text", f"# {_literal(suite.spec.title or suite.name)}\n\n{words('starter-task')}"
+    yield "text", words("starter-set-up", archive=_code(archive))
+    yield "code", SET_UP.format(archive=archive, suite=SUITE, wheel=wheel.NAME)
+    if files := data_files(suite, golden):
+        yield "text", words("starter-data", names=", ".join(map(_code, files)))
+    if functions := [name for name in targets if name in golden.functions]:
+        yield "text", f"{words('starter-functions')}\n\n{_r_block(suite.source)}"
+        for name in functions:
+            yield "code", _stub(name, golden.functions[name], words)
+    yield "text", words("starter-check")
+    yield "code", CHECK.format(suite=SUITE, language=words.language)
+
+
+def _stub(name: str, target: Target, words: Wording) -> str:
+    parameters, optional = [], False
+    for parameter in target.parameters:
+        optional |= parameter.optional  # Python wants a default for all that follow one
+        parameters.append(_identifier(parameter.name) + (_default(parameter) if optional else ""))
+    body = f"raise NotImplementedError  # {words('starter-here')}"
+    return f"def {_identifier(name)}({', '.join(parameters)}):\n    {body}"
+
+
+def _default(parameter: Parameter) -> str:
+    default = parameter.default
+    plain = default and default.type in ("logical", "integer", "double", "character")
+    return f"={source(to_python(default, 'plain')) if default and plain else None}"
+
+
+def _identifier(name: str) -> str:
+    """The nearest Python name, which is matched to R's all the same."""
+    name = re.sub(r"\W|^(?=\d)", "_", unicodedata.normalize("NFKC", name))
+    return f"{name}_" if keyword.iskeyword(name) else name
+
+
+def _r_block(code: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}r\n{code.strip()}\n{fence}"
+
+
+def _code(name: str) -> str:
+    return f"`` {name} ``" if "`" in name else f"`{name}`"
+
+
+def _literal(text: str) -> str:
+    """Text that Markdown shows as it is."""
+    return re.sub(r"[\\`*_\[\]<>&#$]", r"\\\g<0>", " ".join(text.split()))
