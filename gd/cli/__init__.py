@@ -9,7 +9,19 @@ from typing import Any, NoReturn
 import click
 
 import gd
-from gd.cli import check, cite, doctor, fit, grade, init, record, reproduce, setup_r, verify
+from gd.cli import (
+    check,
+    cite,
+    doctor,
+    fit,
+    grade,
+    handout,
+    init,
+    record,
+    reproduce,
+    setup_r,
+    verify,
+)
 from gd.errors import InputError
 
 
@@ -54,5 +66,5 @@ def main() -> None:
     """
 
 
-for _module in (verify, check, grade, init, record, reproduce, cite, fit, setup_r, doctor):
+for _module in (verify, check, grade, init, record, handout, reproduce, cite, fit, setup_r, doctor):
     main.add_command(getattr(_module, _module.__name__.rpartition(".")[2]))

@@ -22,7 +22,7 @@ def new_seed() -> int:
 
 def record_hidden(suite: Suite, golden: Golden) -> None:
     """Write the hidden cases beside the golden. A bundled suite is public, and so has none."""
-    if suite.bundled:
+    if suite.bundled and not suite.spec.seed:
         return
     file, earlier = hidden_file(suite), None
     with suppress(InputError):

@@ -18,11 +18,14 @@ from gd.suites.suite import Suite
 from gd.values.pasting import source
 from gd.values.python import to_python
 
-SET_UP = """import shutil
-from pathlib import Path
+SET_UP = """from pathlib import Path
+from zipfile import ZipFile
 
-if Path({archive!r}).exists() and not Path({suite!r}).exists():
-    shutil.unpack_archive({archive!r})
+if Path({archive!r}).exists():
+    with ZipFile({archive!r}) as handout:
+        for member in handout.namelist():
+            if member.startswith("{suite}/") or not Path(member).exists():
+                handout.extract(member)
 %pip install --quiet ./{wheel}"""
 CHECK = 'from gd import check\n\ncheck("{suite}", lang="{language}")'
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
