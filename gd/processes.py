@@ -1,65 +1,114 @@
-"""Questions and answers with a child process, as lines of JSON, under a deadline."""
+"""Questions and answers with a child process, as lines of JSON, under a limit of time."""
 
 import json
-import math
 import os
 import signal
 import subprocess
 import sys
 import threading
-import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import gd
 
 MOST_REPLY_BYTES = 64 * 2**20
+TICK = 0.2  # seconds between looks at a child
 
 
 class Gone(Exception):
-    """The child died, was killed for lateness, or answered nonsense."""
+    """The child died, answered nonsense, or was killed for being late or misbehaving."""
 
-    def __init__(self, late: bool) -> None:
-        self.late = late
+    def __init__(self, late: bool, misbehaved: bool = False) -> None:
+        self.late, self.misbehaved = late, misbehaved
+
+
+class Meter:
+    """The time that a child spends on one request: its CPU time, and its own waiting.
+
+    The clock does not count, so time in which the machine is busy or suspended costs nothing.
+    """
+
+    def __init__(self, pid: int, seconds: float) -> None:
+        self._pid, self._seconds = pid, seconds
+        self.spent = 0.0
+        self._cpu: float | None = None
+
+    @property
+    def run_out(self) -> bool:
+        return self.spent > self._seconds
+
+    def tick(self) -> None:
+        import psutil  # most requests are answered before the first tick
+
+        with suppress(psutil.Error):
+            child = psutil.Process(self._pid)
+            # On Windows, a virtual environment's python.exe only starts the real one.
+            family = [child, *child.children()] if sys.platform == "win32" else [child]
+            cpu = sum(sum(member.cpu_times()[:2]) for member in family)
+            used = cpu - (cpu if self._cpu is None else self._cpu)
+            # Only Linux tells a child that sleeps from one that waits for a core.
+            waits = child.status() == "sleeping" if sys.platform == "linux" else not used
+            self.spent += max(used, TICK) if waits else used
+            self._cpu = cpu
+
+
+class Child(NamedTuple):
+    reader: IO[bytes]
+    writer: IO[bytes]
+    pid: int
+    kill: Callable[[], None]
+
+    @staticmethod
+    def of(process: "subprocess.Popen[bytes]") -> "Child":
+        """A process that has pipes for its standard streams, and leads its own group."""
+
+        def kill() -> None:
+            if process.returncode is None:
+                kill_group(process.pid)
+                process.wait()
+
+        assert process.stdin and process.stdout
+        return Child(process.stdout, process.stdin, process.pid, kill)
 
 
 class Channel:
-    def __init__(self, reader: IO[bytes], writer: IO[bytes], kill: Callable[[], None]) -> None:
-        self._reader, self._writer, self._kill = reader, writer, kill
-        self._deadline, self._closed = math.inf, threading.Event()
+    """To a child, which is killed if it is late or once `misbehaves` says so."""
+
+    def __init__(self, child: Child, misbehaves: Callable[[], bool] = lambda: False) -> None:
+        self._reader, self._writer, self._pid, self._kill = child
+        self._misbehaves, self._closed = misbehaves, threading.Event()
+        self._meter: Meter | None = None
+        self.misbehaved = False
+        self.spent = 0.0  # on the last request, to within two ticks
         threading.Thread(target=self._watch, daemon=True).start()
 
     @staticmethod
-    def to(child: "subprocess.Popen[bytes]") -> "Channel":
-        """Over the standard streams of a child that leads its own process group."""
-
-        def kill() -> None:
-            if child.returncode is None:
-                kill_group(child.pid)
-                child.wait()
-
-        assert child.stdin and child.stdout
-        return Channel(child.stdout, child.stdin, kill)
+    def to(process: "subprocess.Popen[bytes]") -> "Channel":
+        return Channel(Child.of(process))
 
     def _watch(self) -> None:
-        while not self._closed.wait(0.2):
-            if time.monotonic() > self._deadline:
+        while not self._closed.wait(TICK):
+            if meter := self._meter:
+                meter.tick()
+            self.misbehaved = self._misbehaves()
+            if self.misbehaved or (meter and meter.run_out and meter is self._meter):
                 self._kill()
+                return
 
     def ask(self, request: object, seconds: float) -> Any:
-        self._deadline = time.monotonic() + seconds
+        """Send a request and wait for the reply; raises Gone. See Meter for what `seconds` are."""
+        meter = self._meter = Meter(self._pid, seconds)
         try:
             self._writer.write(json.dumps(request).encode() + b"\n")
             self._writer.flush()
             return json.loads(self._reader.readline(MOST_REPLY_BYTES))
         except (OSError, ValueError, RecursionError):
-            late = time.monotonic() > self._deadline
             self.close()
-            raise Gone(late) from None
+            raise Gone(meter.run_out) from None
         finally:
-            self._deadline = math.inf
+            self._meter, self.spent = None, meter.spent
 
     def close(self) -> None:
         if not self._closed.is_set():
@@ -89,7 +138,7 @@ def child_command(module: str) -> list[str]:
         "import sys; path = sys.path[:]; sys.path.insert(0, sys.argv[1]); import gd; "
         f"sys.path[:] = path; from {module} import main; main()"
     )
-    return [sys.executable, "-P", "-X", "utf8", "-c", start, home]
+    return [sys.executable, "-P", "-X", "utf8", "-X", f"parent={os.getpid()}", "-c", start, home]
 
 
 def serve(answer: Callable[[Any], str]) -> None:
@@ -104,11 +153,18 @@ def serve(answer: Callable[[Any], str]) -> None:
 
 
 def die_with_parent() -> None:
+    """End this child of `child_command` when the process that started it ends."""
     parent = os.getppid()
 
     def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
+        if sys.platform == "win32":  # where an orphan keeps its parent's number
+            import psutil
+
+            with suppress(psutil.NoSuchProcess):
+                psutil.Process(int(sys._xoptions["parent"])).wait()
+        else:
+            while os.getppid() == parent:
+                threading.Event().wait(0.5)  # a worker's time.sleep does not wait
         os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()

@@ -1,19 +1,22 @@
 """A translation or a port, as the checker sees it: something to call that can never harm it."""
 
 import re
-import time
 from typing import Self, TypeVar
 
 import msgspec
 
-from gd.processes import Channel, Gone
+from gd.processes import TICK, Channel, Gone
 from gd.sandbox.pool import CAN_FORK, Pool
 from gd.sandbox.protocol import Call, Load, Loaded, Problem
+from gd.sandbox.scratch import OVERFULL
 from gd.values.codec import Data, from_plain, to_plain
 from gd.values.outcome import Outcome
 
 Reply = TypeVar("Reply", bound=Data)
 LOAD_SECONDS = 60
+SPARE_SECONDS = 5
+# With no fork, replacing a worker after a time-out takes longer than this.
+LEAST_SECONDS = 0 if CAN_FORK else 0.5
 # Loaded once, in the server, for all the submissions that show a sign of needing them.
 _IMPORT = "(import|from) +"
 HEAVY_MODULES = {
@@ -70,9 +73,12 @@ class Candidate:
         crash = Outcome("error", message="it ended Python", flags=("crashed",))
         if self._channel is None and call.function not in self._load().signatures:
             return crash
+        call = msgspec.structs.replace(call, seconds=max(call.seconds, LEAST_SECONDS))
         try:
             outcome = self.ask(call, Outcome, call.seconds)
         except Gone as gone:
+            if gone.misbehaved:
+                return msgspec.structs.replace(crash, message=OVERFULL)
             return Outcome("timeout") if gone.late else crash
         if outcome.kind == "timeout":
             self.reset()  # an interrupted call, such as an import, may have left things half done
@@ -81,25 +87,24 @@ class Candidate:
     def _exchange(self, request: Data, reply: type[Reply], seconds: float) -> Reply:
         if self._channel is None:
             raise Gone(late=False)
-        message = {"job": type(request).__name__, "body": to_plain(request)}
-        started = time.monotonic()
-        # CPU time is limited in the worker; this deadline is for code that waits.
-        wall = 3 * seconds + 5 if CAN_FORK else seconds + 1
+        channel, message = self._channel, {"job": type(request).__name__, "body": to_plain(request)}
         try:
-            return from_plain(self._channel.ask(message, wall), reply)
+            # The worker limits its own CPU time; this limit is for code that waits or escapes it.
+            return from_plain(channel.ask(message, seconds + SPARE_SECONDS), reply)
         except (Gone, msgspec.ValidationError, RecursionError, OverflowError):
             self.reset()
             self._pool.check_open()
-            raise Gone(late=time.monotonic() - started > seconds + 0.5) from None
+            raise Gone(channel.spent > max(seconds, 2 * TICK), channel.misbehaved) from None
 
     def _load(self) -> Loaded:
         request = self.request
         self._channel = self._pool.start(heavy_modules("".join(request.files.values())))
         try:
             loaded = self._exchange(request, Loaded, LOAD_SECONDS)
-        except Gone:
+        except Gone as gone:
             where = request.module or ", ".join(request.entries)
-            problem = Problem(where, "it ended Python, or never finished")
+            why = OVERFULL if gone.misbehaved else "it ended Python, or never finished"
+            problem = Problem(where, why)
             if request.cautious or request.module:
                 return Loaded(problems=[msgspec.structs.replace(problem, defines=["*"])])
             self._mishaps.append(problem)

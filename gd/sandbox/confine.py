@@ -44,6 +44,7 @@ def limit_resources() -> None:
         resource.RLIMIT_AS: used + MEMORY_BYTES,
         resource.RLIMIT_FSIZE: FILE_BYTES,
         resource.RLIMIT_CORE: 0,
+        resource.RLIMIT_NOFILE: 256,
     }
     for kind, most in limits.items():
         with suppress(ValueError):  # already lower

@@ -2,7 +2,7 @@
 
 import json
 import os
-import shutil
+import site
 import socket
 import subprocess
 import sys
@@ -20,10 +20,13 @@ import platformdirs
 import gd
 from gd.errors import InputError
 from gd.files import BUNDLED
-from gd.processes import Channel, child_command
+from gd.processes import Channel, Child, child_command
+from gd.sandbox import scratch
 
 CAN_FORK = sys.platform == "linux"  # macOS's system libraries are not safe across a fork
-KEPT_VARIABLES = ("SYSTEMROOT", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONUSERBASE", "APPDATA")
+KEPT_VARIABLES: tuple[str, ...] = ("LD_LIBRARY_PATH", "PYTHONHOME")
+if sys.platform == "win32":  # Anaconda's libraries are found by PATH
+    KEPT_VARIABLES += ("SYSTEMROOT", "WINDIR", "APPDATA", "PATH")
 
 
 class Stopped(InputError):
@@ -61,7 +64,7 @@ class Pool:
             self._control.close()
         for channel in list(self._channels):
             channel.close()
-        shutil.rmtree(self._scratch, ignore_errors=True)
+        scratch.remove(self._scratch)
 
     def check_open(self) -> None:
         if self._closed:
@@ -74,20 +77,26 @@ class Pool:
 
     def start(self, preload: Iterable[str] = ()) -> Channel:
         self.check_open()
-        scratch = tempfile.mkdtemp(dir=self._scratch)
-        if CAN_FORK:
-            channel = self._fork(list(preload), scratch)
-        else:
-            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-            folder = scratch if self._strangers else None
-            channel = Channel.to(self._spawn("gd.sandbox.worker", cwd=folder, **pipes))
+        folder = tempfile.mkdtemp(dir=self._scratch)
+        child = self._fork(list(preload), folder) if CAN_FORK else self._new(folder)
+
+        def kill() -> None:
+            child.kill()
+            scratch.remove(folder)
+
+        channel = Channel(child._replace(kill=kill), lambda: scratch.is_overfull(folder, child.pid))
         self._channels.add(channel)
         return channel
 
-    def _fork(self, preload: list[str], scratch: str) -> Channel:
+    def _new(self, folder: str) -> Child:
+        args = [folder] if self._strangers else []
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        return Child.of(self._spawn("gd.sandbox.worker", *args, **pipes))
+
+    def _fork(self, preload: list[str], folder: str) -> Child:
         (their_reader, writer), (reader, their_writer) = os.pipe(), os.pipe()
         try:
-            pid = self._ask({"preload": preload, "scratch": scratch}, their_reader, their_writer)
+            pid = self._ask({"preload": preload, "scratch": folder}, their_reader, their_writer)
         finally:
             os.close(their_reader)
             os.close(their_writer)
@@ -95,9 +104,8 @@ class Pool:
         def kill() -> None:
             with suppress(Stopped):
                 self._ask({"kill": pid})
-            shutil.rmtree(scratch, ignore_errors=True)
 
-        return Channel(os.fdopen(reader, "rb"), os.fdopen(writer, "wb"), kill)
+        return Child(os.fdopen(reader, "rb"), os.fdopen(writer, "wb"), pid, kill)
 
     def _ask(self, request: dict[str, Any], *pipes: int) -> Any:
         with self._lock:
@@ -114,6 +122,8 @@ class Pool:
 
     def _spawn(self, module: str, *args: str, **options: Any) -> "subprocess.Popen[bytes]":
         options.setdefault("stdout", subprocess.DEVNULL)
+        if sys.platform == "win32":  # no window of its own, and out of Ctrl-C's reach
+            options["creationflags"] = subprocess.CREATE_NO_WINDOW
         return subprocess.Popen(
             [*child_command(module), *args],
             env=self._environment,
@@ -130,4 +140,5 @@ def _environment(strangers: bool) -> dict[str, str]:
     kept = {name: os.environ[name] for name in KEPT_VARIABLES if name in os.environ}
     # Arrow's own allocator, which pandas uses if it can, reserves all of a worker's memory limit.
     fixed |= {"ARROW_DEFAULT_MEMORY_POOL": "system", "OMP_NUM_THREADS": "1", "TZ": "UTC"}
-    return kept | fixed | {"MPLCONFIGDIR": str(fonts)}
+    fixed |= {"MPLCONFIGDIR": str(fonts), "PLOTLY_RENDERER": "json"}  # which opens no browser
+    return {"PYTHONUSERBASE": site.getuserbase()} | kept | fixed

@@ -3,16 +3,15 @@
 import gc
 import json
 import os
-import shutil
 import signal
 import socket
 import sys
-import tempfile
 from contextlib import suppress
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from gd.processes import kill_group, serve
+from gd.sandbox import scratch
 from gd.sandbox.worker import Worker
 
 if TYPE_CHECKING:
@@ -40,7 +39,7 @@ def main() -> None:
     finally:  # also when the checker was killed
         for pid in workers:
             _reap(pid)
-        shutil.rmtree(settings["scratch"], ignore_errors=True)
+        scratch.remove(settings["scratch"])
         os._exit(0)
 
 
@@ -75,21 +74,20 @@ def _fork(
         os.closerange(3, 1024)
         if settings["strangers"]:
             _shut_in(request["scratch"], cage)
-        serve(Worker().answer)
+        serve(Worker(fenced=settings["strangers"] and not cage).answer)
     finally:
         os._exit(0)
 
 
-def _shut_in(scratch: str, cage: "Confinement | None") -> None:
-    os.chdir(scratch)
-    tempfile.tempdir = os.environ["HOME"] = os.environ["TMPDIR"] = scratch
+def _shut_in(folder: str, cage: "Confinement | None") -> None:
+    scratch.move_into(folder)
     if sys.platform == "linux":
         from gd.sandbox.confine import die_with_server, limit_resources
 
         die_with_server()
         limit_resources()
     if cage:
-        cage.enter(scratch)
+        cage.enter(folder)
 
 
 def _reap(pid: int) -> None:

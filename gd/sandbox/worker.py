@@ -15,8 +15,9 @@ import numpy as np
 
 from gd.files import verbatim
 from gd.processes import die_with_parent, serve
-from gd.sandbox import editing
+from gd.sandbox import editing, scratch
 from gd.sandbox.delegation import Decoys
+from gd.sandbox.fence import put_up_fence
 from gd.sandbox.inspection import Function, bound, is_students, signature_of, source_digest
 from gd.sandbox.lacks import lacks
 from gd.sandbox.limits import OutOfTime, cpu_limit
@@ -31,7 +32,8 @@ from gd.values.python import from_python, to_python
 
 
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, *, fenced: bool) -> None:
+        self._fenced = fenced
         self.functions: dict[str, Function] = {}
         self.delegation: Decoys | None = None
         warnings.simplefilter("ignore")
@@ -68,6 +70,8 @@ class Worker:
         self.delegation = Decoys(
             request.functions, {Path(name).parts[0].removesuffix(".py") for name in own}
         )
+        if self._fenced:  # after the decoys, which must be the first to hear of a call to R
+            put_up_fence()
         loaded = Loaded()
         load_imports_gently(loaded.problems, request.cautious)
         for entry in request.entries:
@@ -148,6 +152,8 @@ _scripts: dict[str, dict[str, Any]] = {}
 
 
 def main() -> None:
-    """As a process of its own, where there is no fork server."""
+    """As a process of its own, where there is no fork server. A stranger's is given a folder."""
     die_with_parent()
-    serve(Worker().answer)
+    if folders := sys.argv[2:]:
+        scratch.move_into(*folders)
+    serve(Worker(fenced=bool(folders)).answer)

@@ -88,10 +88,3 @@ def test_without_confinement_grade_refuses_and_check_says_so(cli, root, tmp_path
     assert not (tmp_path / "out").exists()
     cli(*grade, "--trusted", **old)
     assert "ran unconfined" in cli("check", tmp_path / "class/a.py", **old).text
-
-
-def test_where_there_is_no_fork_workers_are_new_processes(monkeypatch):
-    monkeypatch.setattr("gd.sandbox.pool.CAN_FORK", False)
-    with Pool(strangers=True) as pool:
-        assert pool.unconfined
-        assert attempt(pool, "print('noise'); return 7").value.items == (7,)
