@@ -3,6 +3,7 @@
 import math
 from typing import Literal
 
+from gd.suites.steps import Workings
 from gd.values.codec import Data
 from gd.values.compare import Tolerance
 from gd.values.outcome import Outcome
@@ -84,6 +85,7 @@ class Target(Data):
     cases: list[Case]
     fields: list[str] = []  # result labels that name a part, and are not data
     mutants: list[Mutant] = []
+    workings: Workings | None = None  # R's steps, for feedback
 
     def graded(self) -> list[Case]:
         return [case for case in self.cases if case.role == "graded"]
