@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from gd.methods.descent import fi, gd, trace_fi, trace_gd
     from gd.methods.logistic_descent import logistic
     from gd.methods.steps import search_intercept
+    from gd.notebook import check
     from gd.regression import fit
 
 __version__ = "0.1.0"
@@ -16,6 +17,7 @@ __all__ = [
     "ConvergenceWarning",
     "DescentError",
     "InputError",
+    "check",
     "fi",
     "fit",
     "gd",
@@ -27,6 +29,7 @@ __all__ = [
 
 # Imported on first use, because numba and pandas take a second to load.
 _HOMES = {
+    "check": "notebook",
     "fi": "methods.descent",
     "gd": "methods.descent",
     "trace_fi": "methods.descent",
@@ -38,6 +41,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
+    if name == "r":
+        return import_module("gd.r")
     if name not in _HOMES:
         raise AttributeError(f"module 'gd' has no attribute {name!r}")
     globals()[name] = getattr(import_module(f"gd.{_HOMES[name]}"), name)

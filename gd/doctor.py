@@ -8,7 +8,10 @@ import gd
 from gd.errors import InputError
 from gd.live_r import install
 from gd.live_r.session import RSession
+from gd.sandbox.candidate import Candidate
 from gd.sandbox.pool import Pool
+from gd.sandbox.protocol import Call, Load
+from gd.sandbox.versions import COLAB, as_in_colab
 from gd.suites.golden import read_golden
 from gd.suites.suite import chosen_suites
 
@@ -29,17 +32,29 @@ def diagnose() -> Iterator[Finding]:
             )
         except InputError as error:
             yield Finding(f"suite {suite.name}", "fault", str(error))
-    try:
-        with Pool(strangers=True) as pool:
-            obstacle = pool.unconfined
-    except InputError:
-        yield Finding(
-            "workers", "fault", "they do not start; reinstall gd-parity, numpy and pandas"
-        )
-    else:
-        text = f"none ({obstacle}); `grade` needs --trusted" if obstacle else "Landlock and seccomp"
-        yield Finding("confinement", "note" if obstacle else "ok", text)
+    yield from _workers()
     yield from _r()
+
+
+def _workers() -> Iterator[Finding]:
+    source = "import pandas\ndef version(): return pandas.__version__"
+    load = Load({"version": "version"}, {"probe.py": source}, ["probe.py"])
+    try:
+        with Pool(strangers=True) as pool, Candidate(pool, load) as candidate:
+            obstacle = pool.unconfined
+            answer = candidate.loaded.signatures and candidate.call(Call("version", {}, 10)).value
+    except InputError:
+        answer = None
+    if not answer:
+        yield Finding("workers", "fault", "they do not start; reinstall gd-parity and pandas")
+        return
+    (version,) = answer.items
+    yield Finding("workers", "ok", f"one ran Python code, with pandas {version}")
+    if version.partition(".")[0] != COLAB["pandas"].partition(".")[0]:
+        mend = f"to judge work from there as it ran, `pip install {as_in_colab('pandas')}`"
+        yield Finding("pandas", "note", f"Colab's behaves otherwise; {mend}")
+    text = f"none ({obstacle}); `grade` needs --trusted" if obstacle else "Landlock and seccomp"
+    yield Finding("confinement", "note" if obstacle else "ok", text)
 
 
 def _r() -> Iterator[Finding]:

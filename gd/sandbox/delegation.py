@@ -27,7 +27,7 @@ class Decoys:
             if not LENT.fullmatch(name):
                 del sys.modules[name]
         for name in self._packages:
-            stand_in: Any = _StandIn(self, functions)
+            stand_in: Any = _StandIn(self, [*functions, "check"] if name == "gd" else functions)
             if name == "gd":
                 stand_in.r, stand_in.check = r, _check
             sys.modules[name] = stand_in

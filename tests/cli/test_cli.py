@@ -38,3 +38,13 @@ for module in pkgutil.walk_packages(gd.__path__, "gd."):
         import_module(module.name)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_redirected_output_is_utf_8_whatever_the_locale(cli):
+    done = cli("check", "lição.py", status=2, env={"PYTHONIOENCODING": "cp1252"})
+    assert "lição.py" in done.stderr
+
+
+def test_doctor_runs_code_in_a_worker(cli, tmp_path):
+    no_r = {"GD_PARITY_R_DIR": str(tmp_path), "R_HOME": "", "PATH": ""}
+    assert "workers: one ran Python code" in cli("doctor", env=no_r).stdout

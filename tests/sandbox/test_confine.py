@@ -6,7 +6,6 @@ import sys
 import pytest
 
 from gd.sandbox.candidate import Candidate
-from gd.sandbox.confine import _around
 from gd.sandbox.pool import Pool
 from gd.sandbox.protocol import Call, Load
 
@@ -70,6 +69,8 @@ def test_a_submission_does_not_see_the_graders_environment(monkeypatch):
 
 
 def test_goldens_inside_a_readable_folder_stay_hidden(tmp_path):
+    from gd.sandbox.confine import _around
+
     for folder in ("numpy", "gd/bundled"):
         (tmp_path / folder).mkdir(parents=True)
     assert list(_around(tmp_path, [tmp_path / "gd"])) == [tmp_path / "numpy"]

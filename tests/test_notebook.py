@@ -1,0 +1,74 @@
+"""In a real kernel, which has no notebook file."""
+
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
+
+
+@pytest.fixture(scope="module")
+def session(root, faithful, tmp_path_factory):
+    """A student's sitting: the notebook after it, and its checking cells' outputs by label."""
+    folder = tmp_path_factory.mktemp("sitting")
+    (folder / "passes.py").write_text("MOST = 1000")
+    wrong = faithful.replace("-2 *", "-1 *")
+    cells = {
+        "start": f"import sys; sys.path.insert(0, {str(root)!r})\n%time from gd import check",
+        "typo": "half = typo",
+        "unfinished": "def fi(x, y): return half",
+        "early": "check(lang='en')",
+        "wrong": f"!echo hello\n{wrong}",
+        "first": "check(lang='en')",
+        "right": "from passes import MOST\n" + faithful.replace("1000", "MOST"),
+        "saves": f"with open({str(folder / 'log.txt')!r}, 'a') as log: log.write('once')",
+        "second": f"check({str(root / 'data/tutorial')!r}, lang='pt')",
+        "no suite": "check('nothing')",
+        "no language": "check(lang='fr')",
+    }
+    notebook = new_notebook(cells=list(map(new_code_cell, cells.values())))
+    NotebookClient(notebook, allow_errors=True, resources={"metadata": {"path": folder}}).execute()
+    outputs = {label: cell.outputs for label, cell in zip(cells, notebook.cells, strict=True)}
+    return folder, notebook, outputs
+
+
+def test_wrong_work_gets_its_feedback_as_html_and_as_text(session):
+    (output,) = session[2]["first"]
+    assert output.data["text/plain"].startswith("Not yet faithful to R\nfi: unfaithful")
+    assert "typo" not in output.data["text/plain"]
+    assert 'class="status unfaithful"' in output.data["text/html"]
+
+
+def test_a_later_definition_replaces_an_earlier_one(session):
+    (output,) = session[2]["second"]
+    assert output.data["text/plain"].startswith("Fiel ao R\nfi: fiel")
+
+
+def test_what_keeps_a_function_from_running_is_shown_with_its_cell(session):
+    (output,) = session[2]["early"]
+    assert "fi: broken" in output.data["text/plain"]
+    assert "notebook.ipynb[2]:1: NameError" in output.data["text/plain"]
+
+
+def test_checking_does_not_write_the_students_files_again(session):
+    assert (session[0] / "log.txt").read_text() == "once"
+
+
+@pytest.mark.parametrize(("cell", "cause"), [("no suite", "not a suite"), ("no language", '"pt"')])
+def test_bad_input_gets_a_message_and_no_traceback(session, cell, cause):
+    (output,) = session[2][cell]
+    assert cause in output.text
+
+
+def test_the_checking_cells_are_harmless_when_the_notebook_is_graded(session, judge, tmp_path):
+    (tmp_path / "passes.py").write_text("MOST = 1000")
+    found = judge(nbformat.writes(session[1]), "handed-in.ipynb")
+    assert (found["fi"].word, found["gd"].word) == ("faithful", "faithful")
+
+
+def test_a_script_can_check_itself(faithful, root, tmp_path):
+    (tmp_path / "a.py").write_text(f"{faithful}\nfrom gd import check\ncheck(lang='en')")
+    done = subprocess.run([sys.executable, tmp_path / "a.py"], capture_output=True, text=True)
+    assert done.stdout.startswith("Faithful to R"), done.stderr
