@@ -53,7 +53,8 @@ def read_worksheet(file: Path) -> Rows:
 
 
 def _rows(text: str, separator: str) -> Rows:
-    rows = [row for row in csv.reader(io.StringIO(text), delimiter=separator) if any(row)]
+    records = csv.reader(io.StringIO(text), delimiter=separator)
+    rows = [row for row in records if "".join(row).strip()]
     starts = (at for at, row in enumerate(rows) if _columns(row).keys() >= set(NEEDED))
     return rows[next(starts, len(rows)) :]
 
