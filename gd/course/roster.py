@@ -124,9 +124,11 @@ class _Roster:
 
     def _is_class(self, work: Work, files: Files, *, alone: bool, among_students: bool) -> bool:
         versions = len(work.entry_sets)
+        if versions > MOST_VERSIONS:
+            return True
         if work.student in self.known:
             return False
-        if versions > MOST_VERSIONS or (versions > 1 and not among_students):
+        if versions > 1 and not among_students:
             return True
         if not alone:
             return False

@@ -98,6 +98,8 @@ class Gradebook:
         due = {s.student.key: s.student.name for s in self._submissions.values()}
         self._note("interrupted", [name for key, name in due.items() if key not in self._graded])
         self._note("kept", [mark.student.name for mark in marks if mark.student.key not in due])
+        again = self._graded & self._before.keys()
+        self._note("replaced", [name for key, name in due.items() if key in again])
         pairs = ((self._before.get(mark.student.key, mark), mark) for mark in marks)
         self._note(
             "changed",
