@@ -1,7 +1,7 @@
 """Run one Python function on cases, in the kind of container that suits it best."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from msgspec.structs import replace
 
@@ -48,6 +48,8 @@ class FunctionExaminer:
         self.style = ""  # chosen by the first cases tried
         self.exact = False  # whether to demand R's bits
         self.trace = ""  # a function of the candidate's that gives the path of its loop
+        self.r_source = ""  # the suite's, for hints
+        self.suite_mistakes: Collection[str] = ()
         self._answers: dict[tuple[str, str], Outcome] = {}  # by style and case
         self._pace = (0, patience)  # the cost and seconds of the costliest call that agreed
         self._changes_arrays: Trial | None = None
@@ -65,7 +67,7 @@ class FunctionExaminer:
         def retry(case: Case) -> Trial:
             return self._tried(case, self._call(case, self.style, quick=True))
 
-        means = retry, self._written, self._watch
+        means = retry, self._written, lambda _: None
         return Evidence(self.target, trials, self.reading, *means, self.signature, self.matches)
 
     def notes(self, *, faithful: bool) -> Iterator[Note]:
@@ -195,10 +197,6 @@ class FunctionExaminer:
         style = "arrays" if trial is self._changes_arrays else self.style
         call = self._request(trial.case.args, style, 0)
         return python_call(self.signature.name or self.name, call.args, style, call.vectors)
-
-    def _watch(self, case: Case) -> Value | None:
-        call = self._request(case.args, self.style, self.patience / 5)
-        return self.candidate.call(replace(call, watch=case.expected.passes + 3)).value
 
 
 def _is_broken(trials: list[Trial]) -> bool:

@@ -104,9 +104,6 @@ def test_the_failing_call_can_be_pasted_and_the_line_is_named(judge):
     witness = judge(source)["fi"].explanation.witness
     exec(source, scope := {})
     assert repr(eval(witness.call, scope)) == witness.obtained != witness.expected
-    source = fi().replace("m * ta", "m * ta / len(x)")
-    (left,) = judge(source)["fi"].explanation.witness.differences
-    assert (left.details["pass"], left.details["line"][:11]) == ("1", "answer.py:8")
 
 
 @pytest.mark.parametrize(
