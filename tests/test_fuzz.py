@@ -13,6 +13,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from gd import InputError, fit
+from gd.course.moodle import fill, read_worksheet
 from gd.course.roster import gather
 from gd.files import digest
 from gd.regression.tables import read_table
@@ -96,6 +97,16 @@ def test_zip_of_notebooks(tmp_path, edits, inside):
         for submission in gather(tmp_path / "class.zip", ["fi"])[0]:
             files, trouble = submission.read()
             assert not (files and trouble) and isinstance(submission.code(), str)
+
+
+@fuzz
+@given(edits=cuts)
+def test_worksheet(root, tmp_path, edits):
+    content = (root / "examples/moodle/planilha.csv").read_bytes()
+    (tmp_path / "a.csv").write_bytes(damaged(content, edits))
+    with suppress(InputError):
+        rows = read_worksheet(tmp_path / "a.csv")
+        assert fill(rows, [], 1, {}, str).rows == rows
 
 
 @fuzz

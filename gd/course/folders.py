@@ -42,10 +42,10 @@ def files_in(place: Path, skipped: Collection[Path] = ()) -> Files:
     """Every file under `place`. An empty folder gets an empty one, so that it is not lost."""
     if not place.exists():
         raise InputError(f"There is no folder or zip {place}; check the path.")
+    if place.is_file() and place.suffix.lower() in CODE:
+        return {PurePosixPath(_legible(os.fsencode(place.name))): opener_of(place)}
     if place.is_file() and not zipfile.is_zipfile(place):
-        raise InputError(
-            f"{place} is not a folder or a whole zip; for one file, use `gd-parity check`."
-        )
+        raise InputError(f"{place} is not a folder, a whole zip, or a .py or .ipynb file.")
     finder = _Finder(place.resolve(), {path.resolve() for path in skipped})
     try:
         if place.is_dir():

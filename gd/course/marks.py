@@ -49,7 +49,7 @@ class Scheme:
             by_code[mark.entry.code].append(mark.student)
         for mark in marks:
             if mark.entry.code:
-                mark.identical = [s for s in by_code[mark.entry.code] if s != mark.student]
+                mark.identical = [s for s in by_code[mark.entry.code] if s is not mark.student]
         return marks
 
     def _mark(self, versions: list[Entry]) -> Mark:

@@ -36,12 +36,10 @@ def gather(
 ) -> tuple[list[Submission], list[str]]:
     """A class's submissions, and what was left out. `known` are the students graded before."""
     roster = _Roster(targets, known)
-    files = {
-        _with_ending(path, opener): opener for path, opener in files_in(place, skipped).items()
-    }
-    name = place.resolve().name
-    if sites.MOODLE.fullmatch(name) or roster.knows(name):  # the folder of one student
-        files = {name / path: opener for path, opener in files.items()}
+    if place.suffix.lower() in CODE and roster.is_one_students(place.parent):
+        place = place.parent  # with the files that it may import
+    top = place.resolve().name if roster.is_one_students(place) else ""
+    files = {top / _with_ending(path, f): f for path, f in files_in(place, skipped).items()}
     roster.read(files, PurePosixPath(), "")
     if not any(work.entry_sets for work in roster.works):
         raise InputError(f"{place} holds no .py or .ipynb file.")
@@ -57,6 +55,10 @@ class _Roster:
 
     def knows(self, name: str) -> bool:
         return self._student(name) in self.known
+
+    def is_one_students(self, place: Path) -> bool:
+        name = place.resolve().name
+        return place.is_dir() and bool(sites.MOODLE.fullmatch(name) or self.knows(name))
 
     def read(self, files: Files, folder: PurePosixPath, group: str) -> None:
         """Take in a folder of students. `group` goes before their names, to keep classes apart."""

@@ -224,6 +224,15 @@ def test_a_late_file_is_known_for_its_students(gathered):
     assert {s.student for s in gathered({"caio/1.py": FI, "caio/2.py": FI}, known)[0]} == {known[2]}
 
 
+@pytest.mark.parametrize("place", ["caio", "caio/t.py", "caio.py"])
+def test_one_students_folder_or_file_can_be_graded_again(tmp_path, place):
+    (tmp_path / "caio").mkdir()
+    for name in ("caio/t.py", "caio.py"):
+        (tmp_path / name).write_text(FI)
+    (found,), _ = gather(tmp_path / place, ["fi"], [Student("caio")])
+    assert found.student == Student("caio")
+
+
 PARTS = ["a", "b", "Ana Sá - t", "A_1_assignsubmission_file", "sa_1_2_t", "x?", "venv"]
 paths = st.tuples(
     st.lists(st.sampled_from(PARTS), min_size=1, max_size=3),

@@ -9,6 +9,7 @@ import io
 import json
 import os
 import shutil
+import subprocess
 import sys
 import tomllib
 import zipfile
@@ -48,7 +49,9 @@ def in_colab(tmp_path, monkeypatch):
         code[1].source = answer
         python, set_up = os.environ.get("GD_PARITY_COLAB_PYTHON"), code[0].source
         env = {"GD_PARITY_R_DIR": str(home / "no-r"), "R_HOME": "", "PYTHONPATH": ""}
-        if not python:  # unpack the wheel, as pip would, but not into the tests' own Python
+        if python:  # pip would keep an earlier run's, which has the same version
+            subprocess.run([python, "-I", "-m", "pip", "uninstall", "-qy", "gd-parity"], check=True)
+        else:  # unpack the wheel, as pip would, but not into the tests' own Python
             zipfile.ZipFile(archive.with_name(wheel.NAME)).extractall(home / "packages")
             env["PYTHONPATH"], code[0].source = str(home / "packages"), set_up.rpartition("%")[0]
         argv = [python or sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
