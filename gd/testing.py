@@ -30,8 +30,10 @@ def parity_tests(suite: str | Path, module: str | None = None) -> Callable[[str,
     terms = Terms(found, golden)
     cases = [
         (name, case.name)
-        for name, target in terms.golden.functions.items()
-        for case in target.binding(port=True, exact=found.spec.functions[name].exact)
+        for name, target in terms.golden.targets.items()
+        for case in target.binding(
+            port=True, exact=getattr(found.spec.target(name), "exact", False)
+        )
     ]
     cases += terms.known
     cases += [(name, "skipped") for name in terms.skipped]

@@ -61,9 +61,9 @@ class Terms:
     def oracles(self, live: Mapping[str, list[Oracle]]) -> dict[str, list[Oracle]]:
         """Live R's answers on these terms, and the cases that were set apart."""
         found = {}
-        for name in self.golden.functions:
+        for name in self.golden.targets:
             bound = [replace(o, cases=self._binding(name, o.cases)) for o in live.get(name, ())]
-            found[name] = [oracle for oracle in bound + self._apart[name] if oracle.cases]
+            found[name] = [oracle for oracle in bound + self._apart.get(name, []) if oracle.cases]
         return found
 
     def settle(self, judgement: Judgement) -> None:

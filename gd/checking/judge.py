@@ -1,14 +1,20 @@
 """The one loop: a candidate and a golden in, verdicts out."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack
+
+from msgspec.structs import replace
 
 from gd.checking.examiner import FunctionExaminer
-from gd.checking.ruling import rule
+from gd.checking.results import ResultExaminer, result_examiners
+from gd.checking.ruling import Examiner, rule
+from gd.checking.runs import ScriptRunner, data_files
+from gd.checking.unjudged import lacking
 from gd.checking.verdicts import Judgement, Run, Verdict, because
 from gd.explaining.evidence import Note
 from gd.sandbox.candidate import Candidate
 from gd.sandbox.pool import Pool
-from gd.sandbox.protocol import Load, Loaded
+from gd.sandbox.protocol import DataFile, Load, Loaded
 from gd.suites.cases import Oracle
 from gd.suites.golden import Golden
 from gd.suites.suite import Suite
@@ -25,46 +31,45 @@ def judge(
     golden: Golden,
     code: Load,
     oracles: Callable[[], Oracles] = dict,
+    *,
+    port: bool = False,
 ) -> Judgement:
     """Hold Python code to a golden, and then to the answers of any other `oracles`.
 
-    A port, which is code given as a module, is held to more than a student's files are: to every
-    function, to the edges, and to R's bits where the suite asks for them.
+    A `port` is held to more than a student's work is: to every target, to the edges, and to R's
+    bits where the suite asks for them.
     """
-    run, port = Run(suite, golden), bool(code.module)
+    run, names = Run(suite, golden), asked(suite, golden, port=port)
     judgement = Judgement(code.module or ", ".join(code.entries), runs=[run])
-    examiners = {}
-    with Candidate(pool, code) as candidate:
-        loaded = candidate.loaded
-        run.candidate = loaded.digest
-        for name in asked(suite, golden, port=port):
-            if name not in loaded.signatures:
-                judgement.verdicts.append(_absent(name, loaded))
-                continue
-            spec, target = suite.spec.functions[name], golden.functions[name]
-            patience = PORT_PATIENCE if port else PATIENCE
-            examiner = FunctionExaminer(candidate, name, target, suite.aliases(name), patience)
-            if port:
-                examiner.exact = spec.exact
-                examiner.trace = spec.trace if spec.trace in loaded.signatures else ""
-            examiners[name] = examiner
-            run.trials[name] = examiner.trials(target.binding(port=port, exact=examiner.exact))
-            judgement.verdicts.append(rule(examiner, run.trials[name]))
+    examiners: dict[str, Examiner] = {}
+    with ExitStack() as stack:
+        if functions := [name for name in names if name in golden.functions]:
+            candidate = stack.enter_context(Candidate(pool, _with_data(code, suite, golden)))
+            run.candidate, judgement.notes = candidate.loaded.digest, _top_level(candidate.loaded)
+            for name in functions:
+                if name in candidate.loaded.signatures:
+                    examiners[name] = _function(candidate, suite, golden, name, port)
+        if golden.script and (results := {n: t for n, t in golden.results.items() if n in names}):
+            examiners |= result_examiners(ScriptRunner(pool, code, golden.script), suite, results)
+        for name in names:
+            if examiner := examiners.get(name):
+                cases = golden.targets[name].binding(port=port, exact=examiner.exact)
+                trials = run.trials[name] = examiner.trials(cases)
+                obstacle = isinstance(examiner, ResultExaminer) and examiner.obstacle(trials)
+                judgement.verdicts.append(obstacle or rule(examiner, trials))
+            else:
+                judgement.verdicts.append(_absent(name, candidate.loaded))
+        judged = {verdict.target for verdict in judgement.verdicts if verdict.cases}
         for name, others in oracles().items():
-            for oracle in others if name in examiners else ():
+            for oracle in others if name in judged else ():
                 judgement.verdicts.append(_against(oracle, examiners[name], run))
     judgement.verdicts += set_aside(suite, golden)
-    if loaded.signatures:
-        problems = loaded.problems[:MOST_PROBLEMS]
-        judgement.notes += (
-            Note("top-level", {"where": p.where, "message": p.message}) for p in problems
-        )
     return judgement
 
 
 def asked(suite: Suite, golden: Golden, *, port: bool = False) -> list[str]:
     """The targets that a translation, or a port, is asked for."""
-    return [name for name in golden.functions if port or suite.spec.target(name).graded]
+    return [name for name in golden.targets if port or suite.spec.target(name).graded]
 
 
 def set_aside(suite: Suite, golden: Golden) -> Iterator[Verdict]:
@@ -75,7 +80,39 @@ def set_aside(suite: Suite, golden: Golden) -> Iterator[Verdict]:
         yield verdict
 
 
-def _against(oracle: Oracle, examiner: FunctionExaminer, run: Run) -> Verdict:
+def _with_data(code: Load, suite: Suite, golden: Golden) -> Load:
+    """With the files that the lesson's functions and its top level read."""
+    files = [DataFile(n, text.encode()) for n, text in suite.data.items() if n in suite.source]
+    functions = {
+        name: place for name, place in code.functions.items() if name not in golden.results
+    }
+    return replace(
+        code,
+        functions=functions,
+        data=files + (data_files(golden.script, {}) if golden.script else []),
+    )
+
+
+def _function(
+    candidate: Candidate, suite: Suite, golden: Golden, name: str, port: bool
+) -> FunctionExaminer:
+    spec, patience = suite.spec.functions[name], PORT_PATIENCE if port else PATIENCE
+    examiner = FunctionExaminer(
+        candidate, name, golden.functions[name], suite.aliases(name), patience
+    )
+    examiner.r_source = suite.source
+    if port:
+        examiner.exact = spec.exact
+        examiner.trace = spec.trace if spec.trace in candidate.loaded.signatures else ""
+    return examiner
+
+
+def _top_level(loaded: Loaded) -> list[Note]:
+    problems = loaded.problems[:MOST_PROBLEMS] if loaded.signatures else []
+    return [Note("top-level", {"where": p.where, "message": p.message}) for p in problems]
+
+
+def _against(oracle: Oracle, examiner: Examiner, run: Run) -> Verdict:
     examiner.exact = oracle.exact
     trials = examiner.trials(oracle.cases)
     verdict = rule(examiner, trials)
@@ -88,6 +125,8 @@ def _against(oracle: Oracle, examiner: FunctionExaminer, run: Run) -> Verdict:
 def _absent(name: str, loaded: Loaded) -> Verdict:
     for problem in loaded.problems:
         if "*" in problem.defines or simplified(name) in map(simplified, problem.defines):
+            if problem.lacks:
+                return lacking(name, problem.lacks, problem.message)
             details = {"where": problem.where, "message": problem.message}
             verdict = because(name, "broken", Note("does-not-load", details))
             verdict.detail = f"{problem.where} does not load: {problem.message}"

@@ -4,9 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Protocol
 
+from gd.checking.unjudged import hindered, judgeable
 from gd.checking.verdicts import Verdict, Word
 from gd.explaining.evidence import Evidence, Explanation, Note
 from gd.explaining.explain import explain
+from gd.suites.cases import Case
 from gd.suites.trial import Trial
 
 FEW_CASES = 5
@@ -17,6 +19,9 @@ class Examiner(Protocol):
     """What ran a target: a function, or a script's result."""
 
     name: str
+    exact: bool  # whether to demand R's bits
+
+    def trials(self, cases: list[Case]) -> list[Trial]: ...
 
     def evidence(self, trials: list[Trial]) -> Evidence: ...
 
@@ -25,6 +30,9 @@ class Examiner(Protocol):
 
 def rule(examiner: Examiner, trials: list[Trial]) -> Verdict:
     """Give the verdict on a target's trials, and explain it if it is not a pass."""
+    if unjudged := hindered(examiner.name, trials):
+        return unjudged
+    trials = judgeable(trials)
     word, failures = word_for(trials), [trial for trial in trials if trial.failed]
     passed = sum(trial.passed for trial in trials)
     verdict = Verdict(examiner.name, word, passed=passed, cases=passed + len(failures))

@@ -13,8 +13,10 @@ from gd.checking.allowances import Terms
 from gd.checking.judge import Oracles, judge
 from gd.checking.verdicts import GOLDEN, Judgement, Run, Verdict, not_run
 from gd.errors import InputError
+from gd.files import digest, read_text
 from gd.live_r.session import RSession, open_r
 from gd.recording.live import LIVE, ask_r
+from gd.recording.results import live_results
 from gd.sandbox.pool import Pool
 from gd.sandbox.protocol import Load
 from gd.suites.golden import Golden
@@ -79,13 +81,20 @@ def verify_port(
     if port_of(suite):
         terms = Terms(suite, golden)
         code = _load(suite, terms.golden)
-        result = judge(pool, suite, terms.golden, code, lambda: terms.oracles(oracles()))
+        with ExitStack() as stack:
+            if golden.results:  # a script writes its case's files where it runs
+                code = _as_script(suite, code)
+                pool = stack.enter_context(Pool(strangers=True, hidden=[suite.folder]))
+            bound = terms.golden, code, lambda: terms.oracles(oracles())
+            result = judge(pool, suite, *bound, port=True)
+        if golden.results:
+            result.runs[0].candidate = digest(code.files[code.entries[0]])
         _refuse_unloadable(result)
         terms.settle(result)
         golden = terms.golden
     else:
         result = Judgement("", list(_without_port(golden, oracles())), [Run(suite, golden)])
-    result.verdicts += (not_run(n, LIVE, live=True) for n in golden.functions if n not in oracles())
+    result.verdicts += (not_run(n, LIVE, live=True) for n in golden.targets if n not in oracles())
     order = list(dict.fromkeys(verdict.target for verdict in result.verdicts))
     result.verdicts.sort(key=lambda verdict: order.index(verdict.target))
     return result
@@ -118,6 +127,20 @@ def _load(suite: Suite, golden: Golden) -> Load:
     return Load(names, module=module, path=list(map(str, path)))
 
 
+def _as_script(suite: Suite, code: Load) -> Load:
+    """The port as a file to run, with the modules beside it."""
+    file = suite.folder / suite.spec.module
+    if file.suffix not in (".py", ".ipynb"):
+        raise InputError(
+            "This suite checks a script's results: give a .py or .ipynb file as its module."
+        )
+    text = read_text(file)
+    beside = {
+        other.name: read_text(other) for other in file.parent.glob("*.py") if other.stem in text
+    }
+    return Load(code.functions, beside | {file.name: text}, [file.name])
+
+
 def _importable(place: Path) -> tuple[str, Path]:
     """What to load for a file or a package's folder, and the folder to import from.
 
@@ -142,7 +165,7 @@ def _refuse_unloadable(result: Judgement) -> None:
 
 
 def _without_port(golden: Golden, oracles: Oracles) -> Iterator[Verdict]:
-    for name, function in golden.functions.items():
+    for name, function in golden.targets.items():
         yield not_run(name, GOLDEN, "suite.toml names no module")
         recorded = {case.name: case for case in function.cases}
         for oracle in oracles.get(name, ())[:1]:
@@ -158,7 +181,10 @@ def _ask_r(
     stack: ExitStack, suites: Suites, mode: str, reference: Path | None, seed: int
 ) -> _RSide:
     r, why_not = open_r(stack, mode)
-    oracles: list[Oracles] = [ask_r(r, *pair, reference, seed) if r else {} for pair in suites]
+    oracles: list[Oracles] = [
+        ask_r(r, *pair, reference, seed) | live_results(r, *pair, seed) if r else {}
+        for pair in suites
+    ]
     names = {oracle.name for suite in oracles for some in suite.values() for oracle in some}
     if reference and reference.name not in names:
         raise InputError(f"{reference} defines none of the suite's functions.")

@@ -163,11 +163,16 @@ def _outcomes(verdicts: list[Verdict], kind: Kind) -> dict[str, str]:
     return outcomes
 
 
+def _without_inputs(results: dict[str, Target]) -> dict[str, Target]:
+    """A script's data stays in its suite, which the claim names by its digests."""
+    return {n: replace(t, cases=[replace(c, args={}) for c in t.cases]) for n, t in results.items()}
+
+
 def _suite_claim(run: Run, kind: Kind) -> SuiteClaim:
     suite, golden = run.suite, run.golden
     functions = {
         name: replace(f, cases=f.binding() if kind == "check" else f.cases, mutants=[])
-        for name, f in golden.functions.items()
+        for name, f in (golden.functions | _without_inputs(golden.results)).items()
         if kind == "verify" or suite.spec.target(name).graded
     }
     digests = golden.digests | ({"candidate": run.candidate} if run.candidate else {})

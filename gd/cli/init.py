@@ -17,10 +17,11 @@ from gd.cli import options
     type=click.FloatRange(1, 86400),
     default=55,
     show_default=True,
-    help="The time budget for finding cases, and the limit for running the lesson.",
+    help="The limit of CPU time for one statement of the lesson.",
 )
+@click.option("--printed", is_flag=True, help="Also check what the lesson only prints or plots.")
 @options.as_json
-def init(lesson: Path, out: Path, seconds: float, as_json: bool) -> None:
+def init(lesson: Path, out: Path, seconds: float, printed: bool, as_json: bool) -> None:
     """Make a recorded suite from an .R, .Rmd or .qmd LESSON. Needs R."""
     from gd.cli.record import show
     from gd.recording.init import init as run
@@ -32,8 +33,8 @@ def init(lesson: Path, out: Path, seconds: float, as_json: bool) -> None:
         def progress(functions: int) -> Callable[[], None]:
             return stack.enter_context(options.progress("Recording", functions * STEPS))
 
-        recording = run(lesson, out, seconds, progress)
+        recording, findings = run(lesson, out, seconds, progress, printed=printed)
     recording.changes = []
-    show([(find_suite(out), recording)], as_json)
+    show([(find_suite(out), recording)], as_json, findings.lines())
     if not as_json:
         click.echo(f"Next: gd-parity check FILE --suite {out}")

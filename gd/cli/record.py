@@ -32,7 +32,7 @@ def record(suite: str | None, as_json: bool) -> None:
     show(done, as_json)
 
 
-def show(done: list[tuple["Suite", "Recording"]], as_json: bool) -> None:
+def show(done: list[tuple["Suite", "Recording"]], as_json: bool, more: Any = ()) -> None:
     from msgspec.structs import asdict
 
     from gd.reports import terminal
@@ -49,12 +49,13 @@ def show(done: list[tuple["Suite", "Recording"]], as_json: bool) -> None:
             for case in function.cases
             if case.reason and case.name in suite.spec.functions[name].cases
         ]
+        notes += more
         if recording.cut_short:
             late = ", ".join(sorted(recording.cut_short))
             notes.append(
                 f"the time budget cut short {late}; raise `seconds` in suite.toml for more cases"
             )
-        counts = {name: len(function.graded()) for name, function in golden.functions.items()}
+        counts = {name: len(function.graded()) for name, function in golden.targets.items()}
         summaries.append(
             {"suite": suite.name, "cases": counts, "changes": recording.changes, "notes": notes}
             | {"set_aside": set_aside, "strengths": list(map(asdict, found))}
@@ -69,8 +70,8 @@ def show(done: list[tuple["Suite", "Recording"]], as_json: bool) -> None:
                 for survivor in strength.survivors:
                     terminal.say(f"  survives: {survivor}")
             mutated = {strength.function for strength in found}
-            for name in [n for n in counts if n not in mutated and suite.spec.functions[n].graded]:
-                terminal.say(f"{name}: {counts[name]} cases, and no mutant to expose")
+            for name in [n for n in counts if n not in mutated]:
+                terminal.say(f"{name}: {counts[name]} cases")
             if any(strength.survivors for strength in found):
                 terminal.say(
                     "To expose a survivor, add a case to suite.toml and run `gd-parity record`."

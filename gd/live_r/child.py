@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from gd.live_r.confine import go_offline, keep_writes_in
 from gd.processes import die_with_parent, serve
 from gd.values.value import NA_REAL, Value
 
@@ -43,7 +44,9 @@ class Bridge:
             vector = r.ListSexpVector([self.to_r(item) for item in items])
         else:
             vector = self.strings(items)
-        if value.type not in ("date", "factor", "frame") and not value.dim:
+        if value.type not in ("date", "time", "factor", "frame") and not (
+            value.dim or value.flavour == "symbol"
+        ):
             if value.names is not None:
                 vector.do_slot_assign("names", self.strings(value.names))
             return vector
@@ -65,9 +68,13 @@ class Bridge:
 
 def main() -> None:
     die_with_parent()
+    keep_writes_in(Path.cwd())
     connect = cache(Bridge)
 
     def answer(request: Any) -> str:
+        if request["job"] == "go_offline":
+            go_offline()
+            return json.dumps({"result": None})
         try:
             bridge = connect()
         except Exception as error:  # rpy2 fails in many ways, even with a bare StopIteration

@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory, gettempdir
 from typing import Any, Self
 
 from gd.errors import InputError
+from gd.files import write_text
 from gd.live_r.install import find_r, why_no_r
 from gd.processes import Channel, Gone, child_command
 from gd.suites.cases import Args
@@ -28,7 +29,9 @@ class RError(InputError):
 
 
 class RSession:
-    def __init__(self) -> None:
+    """R writes only in the session's own folder, and has no network unless it is `online`."""
+
+    def __init__(self, *, online: bool = False) -> None:
         if reason := why_no_r():
             raise InputError(f"This needs R, but {reason}.")
         place = "/tmp" if " " in gettempdir() and os.name == "posix" else None  # R needs no spaces
@@ -38,7 +41,8 @@ class RSession:
         self._channel: Channel | None = None
         self._setup: list[tuple[str, dict[str, Any]]] = []
         self._platform: RPlatform | None = None
-        self._closed = False
+        self._closed, self._online = False, online
+        self.folder = Path(self._folder.name)
 
     def __enter__(self) -> Self:
         return self
@@ -80,10 +84,16 @@ class RSession:
                 start_new_session=True,
             )
             self._channel = Channel.to(child)
+            if not self._online:
+                self.go_offline()
             self._platform = from_plain(self.ask("start"), RPlatform)
             for job, args in self._setup:
                 self.ask(job, **args)
         return self._channel
+
+    def go_offline(self) -> None:
+        self._online = False
+        self.ask("go_offline")
 
     def ask(self, job: str, wait: float = LOAD_SECONDS, **args: Any) -> Any:
         """Run one of the job_* functions of R/."""
@@ -107,6 +117,9 @@ class RSession:
     def load(self, source: str, data: dict[str, str], name: object) -> list[str]:
         """Run R source, in place of any loaded before; returns the functions that it defines."""
         self._setup.clear()
+        for file, text in data.items():  # where the source may read it
+            for place in re.findall(rf"""["']((?:\w[\w -]*/)*{re.escape(file)})["']""", source):
+                write_text(self.folder / place, text)
         try:
             return list(self.prepare("load", source=source, data=data))
         except RError as error:

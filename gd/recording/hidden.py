@@ -3,15 +3,19 @@
 import secrets
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from gd.errors import InputError
 from gd.live_r.session import RSession
 from gd.recording.live import fresh_cases
+from gd.recording.results import fresh_results
 from gd.suites.cases import Case
 from gd.suites.golden import Golden
 from gd.suites.hidden import Hidden, as_hidden, hidden_file, read_hidden
 from gd.suites.sealed import FORMAT, write_sealed
 from gd.suites.suite import Suite
 
+SCRIPT_DRAWS = 5
 DRAWS = 30  # for each function; those that are unfair or public are dropped
 
 
@@ -37,7 +41,9 @@ def draw_hidden(suite: Suite, golden: Golden, seed: int) -> Hidden:
         r.load(suite.source, suite.data, suite.spec.source)
         graded = [name for name in golden.functions if suite.spec.functions[name].graded]
         functions = {name: _unseen(r, suite, golden, name, seed) for name in graded}
-    return Hidden(FORMAT, seed, golden.digests, functions)
+        found = fresh_results(r, suite, seed, SCRIPT_DRAWS, "hidden")
+    results = {name: [replace(c, hidden=True) for c in cases] for name, cases in found.items()}
+    return Hidden(FORMAT, seed, golden.digests, functions, results)
 
 
 def _unseen(r: RSession, suite: Suite, golden: Golden, name: str, seed: int) -> list[Case]:

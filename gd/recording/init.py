@@ -1,106 +1,154 @@
 """A recorded suite from a lesson."""
 
-import re
+import json
 import shutil
 import tempfile
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from pathlib import Path
-
-import tomli_w
 
 from gd.errors import InputError
 from gd.files import write_text
-from gd.recording.lesson import FoundFunction, Lesson, run_lesson
+from gd.live_r.session import RSession
+from gd.recording.examples import add_functions
+from gd.recording.flow import Flow
+from gd.recording.hidden import new_seed, record_hidden
+from gd.recording.lesson import Lesson, lesson_text, run_lesson
+from gd.recording.outline import candidates, outline, skipped
 from gd.recording.recorder import Recording, record
-from gd.suites.sealed import FORMAT
-from gd.suites.suite import find_suite
+from gd.recording.replay import Replayer, read_file
+from gd.recording.results import CONSTANT
+from gd.recording.rows import height
+from gd.recording.spec_file import one_line, write_spec
+from gd.recording.trimming import capped, trim
+from gd.recording.typed import is_data
+from gd.suites.script import file_bytes
+from gd.suites.spec import Spec
+from gd.suites.suite import Suite
+from gd.values.value import Value
 
-INLINE = 70  # a longer argument goes to examples.R, under a name
-EXAMPLE = "add a call such as `{name}(...)` to the lesson, with example inputs, and run init again"
+MOST_RESULTS = 40
+
+
+@dataclass
+class Findings:
+    """What `init` has to tell, beside what it recorded."""
+
+    skipped: list[str] = field(default_factory=list)  # statements, and what each cost
+    absent: list[str] = field(default_factory=list)  # packages
+    data: list[str] = field(default_factory=list)  # what the suite holds of the lesson's
+
+    def lines(self) -> list[str]:
+        lines = [f"skipped {line}" for line in self.skipped]
+        if self.absent:
+            packages = " ".join(f"--package {name}" for name in self.absent)
+            lines.append(f"To install what the lesson lacks: gd-parity setup-r {packages}")
+        return lines + [f"The suite holds the lesson's data: {line}." for line in self.data]
 
 
 def init(
-    file: Path, out: Path, seconds: float, progress: Callable[[int], Callable[[], None]]
-) -> Recording:
-    """`progress` is told how many functions there are, and gives what to call at each step."""
+    file: Path,
+    out: Path,
+    seconds: float,
+    progress: Callable[[int], Callable[[], None]],
+    *,
+    printed: bool = False,
+) -> tuple[Recording, Findings]:
+    """Make and record a suite. With `printed`, values that the lesson only shows are results too.
+
+    `progress` is told how many functions there are, and gives what to call at each step.
+    """
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise InputError(f"{out} already exists, and init never overwrites; choose another --out.")
-    lesson = run_lesson(file, seconds)
-    left_out = {f.name: why for f in lesson.functions if (why := _obstacle(f))}
-    usable = [function for function in lesson.functions if function.name not in left_out]
-    if not usable:
-        reasons = "".join(f" `{name}`: {why}." for name, why in left_out.items())
-        raise InputError(
-            f"{file} has no function to check.{reasons or ' Define one, and call it.'}"
-        )
+    lesson_text(file)
     out.parent.mkdir(parents=True, exist_ok=True)
+    spec = Spec(title=one_line(file.stem), seconds=seconds, seed=new_seed())
     # Built beside its place and then moved in, so that an interrupt leaves no half a suite.
     with tempfile.TemporaryDirectory(prefix=".gd-parity-", dir=out.parent) as drafts:
         draft = Path(drafts, "suite")
-        write_text(draft / "reference.R", _reference(file, lesson))
-        _write_spec(draft, file, usable, seconds)
-        recording = record(find_suite(draft), progress(len(usable)))
+        with RSession(online=True) as r:
+            lesson = run_lesson(r, file, seconds)
+            flow = Flow(lesson.steps)
+            findings = Findings(skipped(lesson, flow), lesson.absent)
+            add_functions(r, lesson, draft, spec)
+            _add_script(r, lesson, flow, Suite(draft, spec), findings, printed)
+        if spec.data:
+            findings.data.append(", ".join(spec.data))
+        try:
+            if not spec.functions and not spec.results:
+                raise InputError(
+                    "It needs a function that it calls, or a result computed from data."
+                )
+            recording = record(Suite(draft, spec), progress(len(spec.functions)))
+        except InputError as error:
+            reasons = [f"`{name}`: {why}" for name, why in spec.set_aside.items()]
+            lines = "\n".join([*reasons, *Findings(findings.skipped, findings.absent).lines()])
+            raise InputError(f"{file} has nothing to check. {error}\n{lines}".strip()) from None
+        for name in [n for n, why in recording.golden.set_aside.items() if why == CONSTANT]:
+            del spec.results[name], recording.golden.set_aside[name]
+        record_hidden(Suite(draft, spec), recording.golden)
+        write_spec(draft / "suite.toml", spec)
         if out.exists():
             for made in draft.iterdir():
                 shutil.move(made, out)
         else:
             draft.rename(out)
-    recording.golden.set_aside |= left_out
-    return recording
+    return recording, findings
 
 
-def _obstacle(function: FoundFunction) -> str:
-    if not function.source:
-        return "it was made by another function or a package, so it has no source of its own"
-    if function.method:
-        return "it is a method, and is checked through its generic"
-    if not function.called:
-        return "the lesson never calls it; " + EXAMPLE.format(name=function.name)
-    return (
-        ""
-        if function.calls
-        else "an argument cannot go to Python: a function, a model, a time, a bare column name, "
-        "or a value without a name in `...`"
+def _add_script(
+    r: RSession, lesson: Lesson, flow: Flow, suite: Suite, findings: Findings, printed: bool
+) -> None:
+    """Write the script and its data, and put its inputs and results in the suite's spec."""
+    spec = suite.spec
+    named, shown, set_aside = candidates(lesson, flow)
+    spec.set_aside |= set_aside
+    computed = [name for name in named if not flow.steps[flow.last_writer[name]].draws]
+    results = named + shown if printed or not (computed or spec.functions) else named
+    results = sorted(results[:MOST_RESULTS], key=flow.last_writer.__getitem__)
+    if not set(results) - (set(named) - set(computed)):
+        return
+    script = outline(lesson, flow, results).script
+    unlike = r.ask(
+        "unlike_the_lesson", 20 * spec.seconds, script=script, names=results, seconds=spec.seconds
     )
-
-
-def _reference(file: Path, lesson: Lesson) -> str:
-    title = f"# The functions of {_one_line(file.name)}, and what they need."
-    definitions = [f"{f.symbol} <- {f.source}" for f in lesson.functions if f.source]
-    parts = title, "\n".join(lesson.libraries), "\n".join(lesson.globals), *definitions
-    return "\n\n".join(filter(None, parts)) + "\n"
-
-
-def _write_spec(folder: Path, file: Path, functions: list[FoundFunction], seconds: float) -> None:
-    named: dict[str, str] = {}  # by R code
-
-    def short(code: str) -> str:
-        return code if len(code) <= INLINE else named.setdefault(code, f"example_{len(named) + 1}")
-
-    tables = [
-        tomli_w.dumps({"functions": {f.name: {"cases": {
-            f"example-{i}": f"{f.symbol}({', '.join(f'{p} = {short(code)}' for p, code in call)})"
-            for i, call in enumerate(f.calls, 1)
-        }}}})
-        for f in functions
-    ]  # fmt: skip
-    data = 'data = ["examples.R"]  # names for the cases to use\n' if named else ""
-    if named:
-        write_text(
-            folder / "examples.R", "".join(f"{name} <- {code}\n" for code, name in named.items())
+    why = "its statements, run by themselves and offline, do not give the lesson's value"
+    spec.set_aside |= {name: why for name in unlike if name in named}
+    found = outline(lesson, flow, [name for name in results if name not in unlike])
+    if not found.results:
+        return
+    tables, layouts, rows = {}, {}, {}
+    words = [
+        w
+        for said in r.ask("constants", script=found.script)
+        for w in said["names"] + said["strings"]
+    ]
+    for name, given in found.inputs.items():
+        if given.kind == "file":
+            tables[name], layouts[name] = read_file(Path(lesson.files[name]))
+            rows[name] = height(tables[name])
+        elif given.kind == "table":
+            reply = r.ask("lesson_table", name=name, words=words)
+            tables[name], rows[name] = Value.from_json(reply["table"]), reply["rows"]
+    tables = {name: capped(table) for name, table in tables.items()}
+    replayer = Replayer(
+        r, found.script, found.inputs, list(found.results), tables, layouts, spec.seconds
+    )
+    hidden = trim(replayer)
+    spec.script, spec.results = "script.R", found.results
+    spec.inputs = {
+        name: given
+        for name, given in found.inputs.items()
+        if given.kind != "typed" or is_data(replayer, name)
+    }
+    write_text(suite.folder / spec.script, found.script)
+    for name, path in suite.input_files.items():
+        table = replayer.tables[name]
+        path.parent.mkdir(exist_ok=True)
+        is_text = name in layouts
+        path.write_bytes(
+            file_bytes(table, layouts[name]) if is_text else json.dumps(table.to_json()).encode()
         )
-    write_text(
-        folder / "suite.toml",
-        "# After changing a case or the R source, run `gd-parity record` on this folder.\n"
-        f"format = {FORMAT}\n{tomli_w.dumps({'title': _one_line(file.stem)})}"
-        f'source = "reference.R"\n{data}'
-        f"seconds = {seconds:g}  # the time budget of `record`\n"
-        '# module = "my_port"  # your Python module or .py file, for `verify`\n\n'
-        "# Other names that students may give to a parameter, or to a part of a result:\n"
-        '# [aliases]\n# media = ["mean"]\n\n'
-        "# Each case is an R call. `record` adds varied ones in their image.\n" + "\n".join(tables),
-    )
-
-
-def _one_line(text: str) -> str:
-    return re.sub(r"[\x00-\x1f\ud800-\udfff]", " ", text)
+        but = f", with codes in place of {', '.join(hidden[name][:8])}" if hidden.get(name) else ""
+        more = f" and {len(hidden[name]) - 8} more" if len(hidden.get(name, ())) > 8 else ""
+        findings.data.append(f"{height(table):,} of the {rows[name]:,} rows of {name}{but}{more}")

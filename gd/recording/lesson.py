@@ -1,4 +1,4 @@
-"""Run an .R, .Rmd or .qmd lesson in a copy of its folder."""
+"""Run an .R, .Rmd or .qmd lesson once, in a copy of its folder."""
 
 import os
 import re
@@ -7,69 +7,68 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
 
 from gd.errors import InputError
-from gd.files import read_text
+from gd.files import read_text, write_text
 from gd.live_r.session import RError, RSession
+from gd.recording.flow import Step
 from gd.values.codec import Data, from_plain
+from gd.values.value import Value
 
 COPIED_FILES, COPIED_BYTES = 2000, 512 * 2**20
-CHUNK = re.compile(
-    r"^([ \t>]*)(```+)[ \t]*\{[rR]([ ,].*)?\}[ \t]*\n((?:.*\n)*?)[ \t>]*\2[ \t]*$", re.M
-)
+SUFFIXES = (".r", ".rmd", ".qmd")
+
+
+class FoundCall(Data):
+    args: list[tuple[str, str]]  # each parameter, and its value as R code
+    returned: Value
 
 
 class FoundFunction(Data):
     name: str
     symbol: str  # the name as R code
-    source: str
+    code: str  # that defines it
     called: bool
     method: bool  # of one of the lesson's S3 generics
-    calls: list[list[tuple[str, str]]]  # each parameter, and its value as R code
+    calls: list[FoundCall]
+    files: list[str]  # that it reads by itself
 
 
 class Lesson(Data):
+    steps: list[Step]
+    shown: list[str]  # variables that it prints or draws
+    unfit: dict[str, str]  # for each variable, why its last value is no result, if it is none
+    files: dict[str, str]  # the text files read: their paths, by base name
+    absent: list[str]  # packages
     functions: list[FoundFunction]
     libraries: list[str]
-    globals: list[str]
+    globals: list[str]  # R code for the variables that the functions use
 
 
-def run_lesson(file: Path, seconds: float) -> Lesson:
-    if file.suffix.lower() not in (".r", ".rmd", ".qmd"):
+def lesson_text(file: Path) -> str:
+    if file.suffix.lower() not in SUFFIXES:
         raise InputError(f"{file} is not an .R, .Rmd or .qmd file.")
-    text = read_text(file)
-    with TemporaryDirectory(prefix="gd-parity-") as mirror, RSession() as r:
-        folder = _copy_folder(file.resolve().parent, text, Path(mirror))
-        try:
-            found = r.ask("lesson", seconds, chunks=list(chunks(file, text)), folder=str(folder))
-        except RError as error:
-            raise InputError(f"{file} does not run to its end: {error}") from None
+    return read_text(file)
+
+
+def run_lesson(r: RSession, file: Path, seconds: float) -> Lesson:
+    """Run a lesson past any statement that fails or takes over `seconds`; then `r` goes offline."""
+    text, mirror = lesson_text(file), r.folder / "lesson"
+    folder = _copy_folder(file.resolve().parent, text, mirror)
+    for source in (path for path in mirror.rglob("*") if path.suffix.lower() in SUFFIXES):
+        with suppress(InputError):  # R reads what the lesson includes as UTF-8
+            write_text(source, read_text(source))
+    job = {"text": text, "knitted": file.suffix.lower() != ".r", "seconds": seconds}
+    try:
+        found = r.ask("lesson", 20 * seconds + 60, folder=str(folder), root=str(mirror), **job)
+    except RError as error:
+        raise InputError(f"{file} does not run: {error}") from None
+    r.go_offline()
     return from_plain(found, Lesson)
 
 
-def chunks(file: Path, text: str) -> Iterator[dict[str, Any]]:
-    if file.suffix.lower() == ".r":
-        yield {"code": text, "line": 1, "may_fail": False}
-        return
-    for found in CHUNK.finditer(text):
-        code = re.sub(rf"^{re.escape(found[1])}", "", found[4], flags=re.M)
-        options = "\n".join([found[3] or "", *re.findall(r"^#\|(.*)", code, re.M)])
-        skipped = re.search(r"\beval\s*[=:]\s*(FALSE|F|false)\b", options)
-        may_fail = bool(re.search(r"\berror\s*[=:]\s*(TRUE|T|true)\b", options))
-        # Such a line only sets how the document is knitted, and knitr may not be installed.
-        may_fail |= "opts_chunk" in code and "function" not in code
-        if not skipped:
-            yield {
-                "code": code,
-                "line": text.count("\n", 0, found.start(4)) + 1,
-                "may_fail": may_fail,
-            }
-
-
 def _copy_folder(folder: Path, text: str, mirror: Path) -> Path:
-    """The files that the lesson names, even above its folder, and then as much else as fits."""
+    """Copy the files that the lesson names, even above its folder, then as much else as fits."""
 
     def place(path: Path) -> Path:
         return mirror.joinpath(*path.parts[1:])
@@ -83,6 +82,9 @@ def _copy_folder(folder: Path, text: str, mirror: Path) -> Path:
 
     strings = set(re.findall(r"""["']([^"'\n\0/][^"'\n\0]{0,200})["']""", text))
     named = [Path(os.path.normpath(folder / string)) for string in sorted(strings)]
+    # A path may start at the project's root, as with here::here.
+    if project := next((p for p in folder.parents[:3] if any(p.glob("*.Rproj"))), None):
+        named += [project / string for string in sorted(strings) if (project / string).is_file()]
     inside = map(files_in, (path for path in named if not folder.is_relative_to(path)))
     room = COPIED_BYTES
     for path in chain(named, islice(chain(*inside, files_in(folder)), COPIED_FILES)):

@@ -13,6 +13,7 @@ from gd.live_r.session import RError, RSession
 from gd.processes import cores
 from gd.recording.calibration import calibrate, obstacle, undefined
 from gd.recording.mutation import mistaken_sources
+from gd.recording.results import with_results
 from gd.recording.selection import Selection
 from gd.recording.traits import MISSING, Traits
 from gd.suites.cases import Case, Mutant, Parameter, Target
@@ -35,7 +36,7 @@ class Recording:
 
 def record(suite: Suite, progress: Callable[[], None] = lambda: None) -> Recording:
     names = list(suite.spec.functions)
-    lanes = min(cores(), len(names), 4)
+    lanes = min(cores(), len(names), 4) or 1
     deadline, waiting = monotonic() + suite.spec.seconds, len(names)
     idle: SimpleQueue[RSession] = SimpleQueue()
     functions, set_aside, cut_short = {}, {}, []
@@ -66,11 +67,12 @@ def record(suite: Suite, progress: Callable[[], None] = lambda: None) -> Recordi
             idle.put(session)
         list(threads.map(record_one, names))
         platform = sessions[0].platform
-    if not functions:
-        reasons = "; ".join(f"`{name}`: {why}" for name, why in set_aside.items())
-        raise InputError(f"No function can be checked. {reasons}.")
     ordered = {name: functions[name] for name in names if name in functions}
     golden = Golden(FORMAT, platform, suite.digests(), ordered, dict(sorted(set_aside.items())))
+    golden = with_results(suite, golden)
+    if not golden.targets:
+        reasons = "; ".join(f"`{name}`: {why}" for name, why in golden.set_aside.items())
+        raise InputError(f"No target can be checked. {reasons}.")
     changes = ["first recording"]
     with suppress(InputError):
         changes = list(_changes(read_golden(suite, stale_ok=True), golden))

@@ -37,8 +37,12 @@ def heavy_modules(text: str) -> list[str]:
 
 
 class Candidate:
-    def __init__(self, pool: Pool, request: Load) -> None:
+    def __init__(self, pool: Pool, request: Load, preload: list[str] | None = None) -> None:
+        """`preload` are the libraries to start with; by default, those that the files mention."""
         self._pool, self.request = pool, request
+        self._preload = (
+            heavy_modules("".join(request.files.values())) if preload is None else preload
+        )
         self._channel: Channel | None = None
         self._mishaps: list[Problem] = []
         self.loaded = self._load()
@@ -98,7 +102,7 @@ class Candidate:
 
     def _load(self) -> Loaded:
         request = self.request
-        self._channel = self._pool.start(heavy_modules("".join(request.files.values())))
+        self._channel = self._pool.start(self._preload)
         try:
             loaded = self._exchange(request, Loaded, LOAD_SECONDS)
         except Gone as gone:

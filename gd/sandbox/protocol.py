@@ -13,6 +13,17 @@ STYLES = (
 LACKS = "lacks:"  # a flag of an outcome: then what this machine would need to run the call
 
 
+class DataFile(Data):
+    """A file of the lesson's, for the student's code to read."""
+
+    name: str
+    content: bytes
+    names: list[str] = []  # that a script may give to its table
+    separator: str = ","
+    encoding: str = "utf-8"
+    dates: list[str] = []  # columns
+
+
 class Load(Data):
     """Either a translation's files or an installed module."""
 
@@ -21,6 +32,7 @@ class Load(Data):
     entries: list[str] = []  # the files to run; the others can be imported
     module: str = ""
     path: list[str] = []
+    data: list[DataFile] = []
     cautious: bool = False  # run definitions only
 
 

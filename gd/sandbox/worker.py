@@ -24,11 +24,14 @@ from gd.sandbox.limits import OutOfTime, cpu_limit
 from gd.sandbox.loader import Script, explain, load_imports_gently
 from gd.sandbox.notebooks import written_files
 from gd.sandbox.protocol import LACKS, Call, Load, Loaded, Problem
+from gd.sandbox.script_protocol import RunScript
+from gd.sandbox.scripts import run_script
+from gd.sandbox.surroundings import Files
 from gd.sandbox.watch import watch
 from gd.text import simplified
 from gd.values.codec import Data, from_plain, to_plain
 from gd.values.outcome import Outcome
-from gd.values.python import from_python, to_python
+from gd.values.python import TableFile, from_python, to_python
 
 
 class Worker:
@@ -36,6 +39,7 @@ class Worker:
         self._fenced = fenced
         self.functions: dict[str, Function] = {}
         self.delegation: Decoys | None = None
+        self.files: Files | None = None
         warnings.simplefilter("ignore")
 
     def answer(self, request: dict[str, Any]) -> str:
@@ -64,6 +68,7 @@ class Worker:
             file = verbatim(Path.cwd()) / name
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(text, "utf-8", "replace", newline="")
+        self.files = Files(request.data) if request.data else None
         time.sleep = lambda _: None  # pauses are for people
         alone = request.entries if len(request.entries) == 1 else []
         own = (request.files.keys() - set(alone)) | written.keys()
@@ -107,6 +112,8 @@ def _attempt(function: Function, request: Call, ints: bool) -> Outcome:
         name: to_python(value, request.style, vector=name in request.vectors, ints=ints)
         for name, value in request.args.items()
     }
+    for file in (arg for arg in args.values() if isinstance(arg, TableFile)):
+        Path(file).write_text(file.text, "utf-8")
     before = {name: from_python(arg) for name, arg in args.items() if not np.isscalar(arg)}
     call = bound(function, args)
     try:
@@ -129,6 +136,7 @@ def _attempt(function: Function, request: Call, ints: bool) -> Outcome:
 JOBS: dict[type[Data], Callable[[Worker, Any], Data]] = {
     Load: Worker.load,
     Call: Worker.call,
+    RunScript: lambda worker, request: run_script(request, worker.files, worker.delegation),
     **editing.JOBS,
 }
 

@@ -16,6 +16,7 @@ class Hidden(Data):
     seed: int
     digests: dict[str, str]  # as in the golden that they extend
     functions: dict[str, list[Case]]
+    results: dict[str, list[Case]] = {}  # stored by R's names
 
 
 def hidden_file(suite: Suite) -> Path:
@@ -29,7 +30,10 @@ def read_hidden(file: Path, suite: Suite) -> Hidden | None:
     mend = "Delete it, and run `gd-parity record` on the suite, which needs R."
     hidden = read_sealed(file, Hidden, lambda _: None, mend)
     current = suite.spec.seed in (0, hidden.seed) and not suite.changed_since(hidden.digests)
-    return hidden if current else None
+    results = {
+        name: hidden.results.get(suite.spec.variable(name), []) for name in suite.spec.results
+    }
+    return replace(hidden, results=results) if current else None
 
 
 def as_hidden(cases: list[Case]) -> list[Case]:
@@ -43,7 +47,10 @@ def joined(golden: Golden, hidden: Hidden) -> Golden:
         name: _extended(target, hidden.functions.get(name, []))
         for name, target in golden.functions.items()
     }
-    return replace(golden, functions=functions)
+    results = {
+        n: _extended(target, hidden.results.get(n, [])) for n, target in golden.results.items()
+    }
+    return replace(golden, functions=functions, results=results)
 
 
 def _extended(target: Target, cases: list[Case]) -> Target:

@@ -45,9 +45,25 @@ class FunctionSpec(TargetSpec):
     trace: str = ""
 
 
+class ResultSpec(TargetSpec):
+    r: str = ""  # its variable in the script, if the result has another name
+    required: bool = True  # if not, a script that lacks it is not at fault
+
+
+class InputSpec(Data):
+    kind: Literal["file", "table", "typed", "drawn"]
+    r: str = ""  # the variable that is typed in or drawn
+    assignment: int = 1  # which of the statements that assign it
+    python: str = ""  # another name that students may give it
+    domain: dict[str, str] = {}  # of a typed input, or of its columns
+
+
 class Spec(Data):
     source: str = ""
     functions: dict[str, FunctionSpec] = {}
+    script: str = ""
+    inputs: dict[str, InputSpec] = {}
+    results: dict[str, ResultSpec] = {}
     format: int = FORMAT
     title: str = ""
     data: list[str] = []
@@ -62,7 +78,11 @@ class Spec(Data):
     set_aside: dict[str, str] = {}  # what the lesson has that cannot be checked, and why
 
     def target(self, name: str) -> TargetSpec:
-        return self.functions[name]
+        return self.functions[name] if name in self.functions else self.results[name]
+
+    def variable(self, result: str) -> str:
+        """A result's name in the R script."""
+        return self.results[result].r or result
 
 
 def read_spec(file: Path) -> Spec:
@@ -75,8 +95,12 @@ def read_spec(file: Path) -> Spec:
         raise InputError(f"{file} is not valid TOML: {error}.") from None
     except msgspec.ValidationError as error:
         raise InputError(f"{file}: {error}.{_known_fields(str(error))}") from None
-    if not spec.functions:
-        raise InputError(f"{file} names no function; add a [functions.NAME.cases] table.")
+    if not spec.functions and not spec.results:
+        raise InputError(f"{file} has no target; add [functions.NAME.cases] or [results.NAME].")
+    if spec.results and not spec.script:
+        raise InputError(f'{file} names no R file for its results; add script = "script.R".')
+    if twice := spec.functions.keys() & spec.results.keys():
+        raise InputError(f"{file}: `{min(twice)}` is both a function and a result; rename one.")
     if spec.functions and not spec.source:
         raise InputError(f'{file} names no R file for its functions; add source = "reference.R".')
     for name, function in spec.functions.items():
@@ -91,6 +115,11 @@ def _known_fields(error: str) -> str:
     if "unknown field" not in error:
         return ""
     table = re.search(r"\$\.(\w+)", error)
-    tables: dict[str, type[Data]] = {"functions": FunctionSpec, "mistakes": Mistake}
+    tables: dict[str, type[Data]] = {
+        "functions": FunctionSpec,
+        "mistakes": Mistake,
+        "results": ResultSpec,
+        "inputs": InputSpec,
+    }
     kind = tables.get(table[1], Spec) if table else Spec
     return f" The fields there are: {', '.join(kind.__struct_fields__)}."

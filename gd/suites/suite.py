@@ -39,11 +39,25 @@ class Suite:
     def data(self) -> dict[str, str]:
         return {Path(name).name: read_text(self.folder / name) for name in self.spec.data}
 
+    @cached_property
+    def script(self) -> str:
+        return read_text(self.folder / self.spec.script) if self.spec.script else ""
+
+    @property
+    def input_files(self) -> dict[str, Path]:
+        """Where each file and table that the script reads is kept."""
+        suffixes = {"file": "", "table": ".json"}
+        return {
+            name: self.folder / "inputs" / (Path(name).name + suffixes[spec.kind])
+            for name, spec in self.spec.inputs.items()
+            if spec.kind in suffixes
+        }
+
     def with_module(self, module: str | None) -> "Suite":
         """The same suite, for the port that the user names."""
         if not module:
             return self
-        module = str(Path(module).resolve()) if module.endswith(".py") else module
+        module = str(Path(module).resolve()) if module.endswith((".py", ".ipynb")) else module
         functions = self.spec.functions
         if self.bundled:  # its `python` names point into this package
             functions = {name: replace(f, python="") for name, f in functions.items()}
@@ -64,6 +78,10 @@ class Suite:
         }
         if domains := {name: f.domain for name, f in functions.items() if f.domain}:
             found["domains"] = digest(domains)
+        if self.spec.script:
+            inputs = {n: (i.kind, i.r, i.assignment, i.domain) for n, i in self.spec.inputs.items()}
+            files = {name: read_text(path).rstrip() for name, path in self.input_files.items()}
+            found |= {"script": digest(self.script.rstrip()), "inputs": digest([inputs, files])}
         return found
 
     def changed_since(self, digests: dict[str, str]) -> list[str]:
@@ -81,6 +99,7 @@ def find_suite(name: str | Path, *, bundled: bool = False) -> Suite:
     """Open a folder with a suite.toml, that file itself, or a bundled suite by its name."""
     path = Path(name)
     places = [path / "suite.toml", path] if path.suffix == ".toml" else [path / "suite.toml"]
+    places.append(path / "suite" / "suite.toml")  # in a handout
     if str(name) in bundled_names():
         places.insert(0 if bundled else 1, BUNDLED / "data" / name / "suite.toml")
     file = next((place for place in places if place.is_file()), None)

@@ -4,14 +4,15 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from gd.values.labels import Reading
+from gd.values.labels import INTERCEPT, Reading, match_terms
 from gd.values.tree import Branch, tree
-from gd.values.value import Labels, Value, label
+from gd.values.value import CONTAINERS, Labels, Value, label
 
 # From most to least important.
 KINDS = ("error", "shape", "labels", "length", "order", "missing", "value", "path")
 NA_SPELLINGS = ("NA", "<NA>", "nan", "NaN", "None")
 ROW_LABELS = ("", "index")  # columns that only hold what pandas' index held
+PER_DAY: dict[str | None, float] = {"secs": 86400, "mins": 1440, "hours": 24, "weeks": 1 / 7}
 Place = tuple[str | int, ...]  # the labels and positions that lead to a part of a result
 
 
@@ -54,11 +55,13 @@ class Alignment:
         # NULL may be None, NaN or empty, but NA may not be empty.
         empty = expected.type == "null" and obtained.type != "null" and not obtained.items
         if not empty:
-            self._pair(tree(expected), tree(obtained), ())
+            self._pair(tree(expected), tree(_in_units_of(expected, obtained)), ())
 
     def _pair(self, expected: Any, obtained: Any, place: Place) -> None:
         if not isinstance(expected, Branch):
             self._pair_item(expected, obtained, place)
+        elif expected.source.flavour in ("model", "test"):
+            self._pair_summary(expected, obtained, place)
         elif isinstance(obtained, Branch):
             self._pair_branches(expected, self._reshaped(expected, obtained), place)
         elif len(expected.children) == 1:
@@ -78,6 +81,30 @@ class Alignment:
         if at is not None:
             self._pair(expected, obtained.children[at], place)
         elif expected is not None or obtained.children or not place:
+            self._differ("shape", place, expected, obtained)
+
+    def _pair_summary(self, expected: Branch, obtained: Any, place: Place) -> None:
+        """A model needs its coefficients, and a test its p-value; other parts count if given."""
+        ours = dict(zip(expected.labels or (), expected.children, strict=True))
+        needed = "coefficients" if expected.source.flavour == "model" else "pvalue"
+        theirs: dict[str | None, Any] = {needed: obtained}
+        if isinstance(obtained, Branch) and _is_tuple(obtained) and needed == "pvalue":
+            theirs = dict(zip(("statistic", "pvalue"), obtained.children, strict=False))
+        elif isinstance(obtained, Branch) and obtained.labels:
+            names = ("coefficients", "std_errors") if needed == "coefficients" else tuple(ours)
+            places = Reading(frozenset(map(str, names))).match(
+                names, obtained.labels, in_order=False
+            )
+            found = {
+                n: obtained.children[at]
+                for n, at in zip(names, places, strict=True)
+                if at is not None
+            }
+            theirs = found if needed in found else theirs
+        for name in ours:
+            if name in theirs:
+                self._pair(ours[name], theirs[name], (*place, str(name)))
+        if needed not in theirs:
             self._differ("shape", place, expected, obtained)
 
     def _pair_branches(self, expected: Branch, obtained: Branch, place: Place) -> None:
@@ -108,6 +135,12 @@ class Alignment:
         """Where each expected child is among the obtained ones."""
         wanted, given = expected.labels, obtained.labels
         parts = self._has_parts(expected)
+        terms = expected.source.flavour == "terms" or INTERCEPT in (wanted or ())
+        if wanted and given and terms and len(wanted) == len(given):
+            return match_terms(wanted, given)
+        if wanted and given and terms:
+            self._differ("labels", place, wanted, given)
+            return []
         if wanted and given:
             given = tuple(None if n in NA_SPELLINGS and n not in wanted else n for n in given)
             wanted = tuple(None if n in NA_SPELLINGS and n not in given else n for n in wanted)
@@ -175,6 +208,17 @@ class Alignment:
 
     def _differ(self, kind: str, place: Place, expected: Any, obtained: Any) -> None:
         self.differences.append(Difference(kind, place, expected, obtained))
+
+
+def _in_units_of(expected: Value, obtained: Value) -> Value:
+    """With Python's timedeltas, which are read as days, in the unit of R's spans of time."""
+    units = {vector.flavour for vector in expected.vectors()} & PER_DAY.keys()
+    if len(units) != 1:
+        return obtained
+    if obtained.type in CONTAINERS:
+        return obtained.replace(_in_units_of(expected, item) for item in obtained.items)
+    factor = PER_DAY[units.pop()] if obtained.flavour == "days" else 1
+    return obtained if factor == 1 else obtained.replace(n and n * factor for n in obtained.items)
 
 
 def _by_column(table: Branch, obtained: Branch) -> Branch:

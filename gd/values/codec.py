@@ -18,4 +18,6 @@ def to_plain(data: Any) -> Any:
 
 
 def from_plain(data: Any, kind: type[T]) -> T:
-    return msgspec.convert(data, kind, dec_hook=lambda _, item: Value.from_json(item))
+    return msgspec.convert(
+        data, kind, str_keys=True, dec_hook=lambda _, item: Value.from_json(item)
+    )

@@ -21,7 +21,9 @@ DISTINCT = """
     max maximo maxima maximum maior highest largest upper high hi upr superior sup ls
     slope inclinacao angular
     intercept intercepto const constante
-    pvalue pval pvalor valorp
+    pvalue pval pvalor valorp p
+    q1
+    q3
     statistic estatistica stat
     iterations iteracoes iter passes passos steps epochs epocas
     history historico trace
@@ -50,8 +52,22 @@ _MEANINGS = {
     word: line.split()[0] for line in (DISTINCT + RELATED).splitlines() for word in line.split()
 }
 _DISTINCT = {_MEANINGS[word] for word in DISTINCT.split()}
-_PHRASES = {"erropadrao": "se", "stderror": "se", "standarderror": "se", "desviopadrao": "sd"}
+_PHRASES = {
+    "erropadrao": "se",
+    "stderror": "se",
+    "stderrors": "se",
+    "standarderror": "se",
+    "desviopadrao": "sd",
+}
+# As R's summary and quantile, and pandas' describe, label the quartiles.
+_PHRASES |= {"1stqu": "q1", "25": "q1", "025": "q1", "3rdqu": "q3", "75": "q3", "075": "q3"}
+_PHRASES |= {"50": "median", "05": "median", "prt": "pvalue", "prz": "pvalue"}
 SHORTEST_ABBREVIATION = 3
+INTERCEPT = "(Intercept)"
+# What patsy, formulaic and R wrap around a term's name.
+WRAPPING = re.compile(
+    r"\b(?:np|numpy|math|as)\.|\b(?:C|I|Q|factor)\(|\[T\.|, *(?:Treatment|levels)[^[]*|\.0\b"
+)
 
 
 @dataclass(frozen=True)
@@ -70,14 +86,17 @@ class Reading:
         spellings = map(simplified, self._spellings(name))
         return next((simple.index(s) for s in spellings if s and s in simple), None)
 
-    def match(self, wanted: Labels, given: Labels) -> list[int | None]:
-        """The place of each wanted label among the given ones; None where it is not there."""
+    def match(self, wanted: Labels, given: Labels, *, in_order: bool = True) -> list[int | None]:
+        """The place of each wanted label among the given ones; None where it is not there.
+
+        With `in_order`, labels that say nothing are taken in R's order.
+        """
         places: list[int | None] = [None] * len(wanted)
         pairs = list(product(range(len(wanted)), range(len(given))))
         scores = {(i, at): self._likeness(wanted[i], given[at]) for i, at in pairs}
-        # The sort is stable, so labels that say nothing are taken in R's order.
         for i, at in sorted(pairs, key=lambda pair: -scores[pair]):
-            if scores[i, at] >= 0 and places[i] is None and at not in places:
+            fits = scores[i, at] > 0 or (in_order and scores[i, at] == 0)
+            if fits and places[i] is None and at not in places:
                 places[i] = at
         return places
 
@@ -97,6 +116,20 @@ class Reading:
         if all(stated) and stated[0].isdisjoint(stated[1]):
             return -1
         return max(_overlap(meanings(spelling), other) for spelling in self._spellings(ours))
+
+
+def match_terms(wanted: Labels, given: Labels) -> list[int | None]:
+    """The place of each of a model's terms: by name in any library's style, else in order."""
+    theirs = list(map(_term, given))
+    places = [theirs.index(term) if term in theirs else None for term in map(_term, wanted)]
+    spare = (at for at in range(len(given)) if at not in places)
+    return [next(spare, None) if at is None else at for at in list(places)]
+
+
+def _term(name: str | None) -> frozenset[str]:
+    """A term's name in no library's style: `C(uf)[T.SP]`, `uf_SP` and `ufSP` are one."""
+    factors = {simplified(WRAPPING.sub("", factor)) for factor in (name or "").split(":")}
+    return frozenset({"intercept"} if factors <= {"const", "intercepto", "constante"} else factors)
 
 
 @lru_cache(maxsize=4096)

@@ -5,6 +5,7 @@ import datetime as dt
 import math
 import re
 import struct
+import zlib
 from collections.abc import Iterator, Mapping, MappingView, Sequence, Set
 from decimal import Decimal
 from itertools import islice
@@ -15,13 +16,41 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gd.values.models import model_parts
 from gd.values.value import CONTAINERS, NA_REAL, Value, label
 
 MOST_ITEMS = 10**6
 MOST_DEPTH = 20
-_ARRAYS = {"double": float, "integer": np.int64, "logical": bool, "date": "datetime64[D]"}
+_ARRAYS: dict[str, Any] = {
+    "double": float,
+    "integer": np.int64,
+    "logical": bool,
+    "date": "datetime64[D]",
+}
+_ARRAYS["time"] = "datetime64[us]"
 _NULLABLE = {"integer": "Int64", "logical": "boolean"}
 _NA_PAYLOAD = struct.pack("<d", NA_REAL)[:4]
+
+
+class TableFile(str):
+    """The name of a file that a function is to read, with the `text` that it must hold."""
+
+    text: str
+
+    def __new__(cls, table: Value) -> "TableFile":
+        flavour = table.flavour or ""
+        separator = flavour.removeprefix("file")[0]
+        text = _frame(_as_integers(table), "series").to_csv(
+            sep=separator,
+            decimal="," if separator == ";" else ".",
+            header=not flavour.endswith("headless"),
+            index=False,
+            na_rep="NA",
+            lineterminator="\n",
+        )
+        name = super().__new__(cls, f"table-{zlib.crc32(text.encode()):08x}.csv")
+        name.text = text
+        return name
 
 
 def to_python(value: Value, style: str, *, vector: bool = False, ints: bool = True) -> Any:
@@ -34,6 +63,8 @@ def to_python(value: Value, style: str, *, vector: bool = False, ints: bool = Tr
     vector |= value.flavour == "vector"
     if value.type == "null":
         return None
+    if (value.flavour or "").startswith("file"):
+        return TableFile(value)
     if value.type == "frame":
         return _frame(value, style)
     if value.type == "list":
@@ -54,6 +85,8 @@ def to_python(value: Value, style: str, *, vector: bool = False, ints: bool = Tr
 def _list(value: Value, style: str) -> list[Any]:
     if value.type == "date" and style != "text":
         return [item and dt.date.fromisoformat(item) for item in value.items]
+    if value.type == "time" and style != "text":
+        return [item and dt.datetime.fromisoformat(item) for item in value.items]
     if value.type in ("double", "integer") and style != "plain":
         return [NA_REAL if item is None else item for item in value.items]
     return list(value.items)
@@ -61,7 +94,7 @@ def _list(value: Value, style: str) -> list[Any]:
 
 def _scalar(value: Value, style: str, ints: bool) -> Any:
     (item,) = _list(value, style)
-    if value.type == "date" and style == "series":
+    if value.type in ("date", "time") and style == "series":
         return pd.Timestamp(item)
     if type(item) is int and not ints:
         return float(item)
@@ -127,9 +160,12 @@ def from_python(data: Any, depth: int = 0) -> Value:
     if data is None:
         return Value("null")
     if scalar := _typed(data):
-        return Value(scalar[0] or "logical", [scalar[1]])
+        flavour = "days" if isinstance(data, dt.timedelta | np.timedelta64) else None
+        return Value(scalar[0] or "logical", [scalar[1]], flavour=flavour)
     if depth > MOST_DEPTH or isinstance(data, bytes | ModuleType) or callable(data):
         return Value("other", [f"<{type(data).__name__}>"])
+    if model := model_parts(data):
+        return model
     if isinstance(data, pd.DataFrame):
         return _from_frame(data, depth)
     if isinstance(data, pd.Series):
@@ -163,7 +199,7 @@ def _typed(item: Any) -> tuple[str | None, Any] | None:
     if isinstance(item, str):
         return "character", str(item)
     if isinstance(item, dt.date | np.datetime64):
-        moment = pd.Timestamp(item)
+        moment = pd.Timestamp(item).tz_localize(None)  # as a clock in its own zone shows it
         if pd.isna(moment):
             return "date", None
         return "date", (moment.date() if moment == moment.normalize() else moment).isoformat()
@@ -213,11 +249,18 @@ def _from_column(data: Any, depth: int, names: Any = None) -> Value:
             return Value("factor", items, names=names, levels=levels, flavour=flavour)
     kinds = {"f": "double", "i": "integer", "u": "integer", "b": "logical", "M": "date"}
     kind = kinds.get(data.dtype.kind, "character")
-    if kind == "double" and data.ndim == 1 and len(data) <= MOST_ITEMS and not pd.isna(data).any():
-        return Value(kind, np.asarray(data, float).tolist(), names=names)
-    if isinstance(data.dtype, pd.StringDtype):
-        data = data.to_numpy(object, na_value=None)
-    return _from_items(data, depth, names, kind)
+    plain = kind in _ARRAYS and kind != "date" and data.ndim == 1 and len(data) <= MOST_ITEMS
+    if (
+        plain
+        and not pd.isna(data).any()
+        and (kind != "integer" or not (abs(np.asarray(data, float)) >= 2**53).any())
+    ):
+        return Value(kind, np.asarray(data, _ARRAYS[kind]).tolist(), names=names)
+    if isinstance(data.dtype, pd.StringDtype) and len(data) <= MOST_ITEMS:
+        return Value(kind, data.to_numpy(object, na_value=None).tolist(), names=names)
+    value = _from_items(data, depth, names, kind)
+    value.flavour = "days" if data.dtype.kind == "m" else None
+    return value
 
 
 def _from_frame(frame: Any, depth: int) -> Value:

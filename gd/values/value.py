@@ -11,7 +11,7 @@ from typing import Any
 from gd.r.numerals import format_number
 
 Labels = tuple[str | None, ...]
-# What each type's items are; None stands for NA, and a date is its ISO text.
+# What each type's items are; None stands for NA, and a date or a time is its ISO text.
 ITEM_TYPES: dict[str, type] = {
     "null": type(None),
     "logical": bool,
@@ -20,6 +20,7 @@ ITEM_TYPES: dict[str, type] = {
     "character": str,
     "factor": str,
     "date": str,
+    "time": str,
     "other": str,  # the name of something that cannot be compared
 }
 CONTAINERS = ("list", "frame")
@@ -33,6 +34,8 @@ class Value:
 
     `flavour` tells apart containers that hold the same: "tibble", "ordered", "table", "tuple",
     or, for a frame whose first column labels the rows, "row names" (R) and "indexed" (pandas).
+    It also marks what stands for something else: the parts of a "model" or a "test", a model's
+    "terms", a "symbol" (a bare column name), a "file", and a span of time in its unit ("secs").
     """
 
     def __init__(

@@ -1,121 +1,91 @@
-# Runs a lesson, and gathers its functions, the calls made to them and what they depend on.
+# Runs a lesson once, and then any part of it again.
 
-MOST_EXAMPLES <- 4
+MOST_SOURCED <- 20
+MOST_CELLS <- 600000  # of a package's table; the rest is cut off before it crosses to Python
+SPARE_COLUMNS <- 20
 
-# Without what readr and dplyr hang on a table, which Python does not get and R cannot write out.
-bare <- function(x) {
-  if (is.data.frame(x)) {
-    class <- c(if (inherits(x, "tbl_df")) c("tbl_df", "tbl"), "data.frame")
-    attributes(x) <- list(names = names(x), row.names = .row_names_info(x, 0L), class = class)
-  } else if (is.list(x) && !is.object(x)) {
-    x[] <- lapply(x, bare)
+# Keeps a value that a statement only shows, under a name made of its line.
+run_shown <- function(world, expr, statement, seconds) {
+  if (is.name(expr) && !is.null(world$env[[as.character(expr)]])) {
+    return(world$shown <- c(world$shown, as.character(expr)))
   }
-  x
+  taken <- c(names(world$env), world$lost)
+  name <- utils::tail(make.unique(c(taken, paste0("line_", statement$line)), "_"), 1)
+  code <- paste(name, "<-", text_of(expr, statement$code))
+  kept <- list(expr = call("<-", as.name(name), expr), code = code, line = statement$line)
+  run_step(world, kept, seconds, printed = TRUE)
 }
 
-# R code that gives the value back exactly, in decimals where those do.
-exact_code <- function(x) {
-  x <- bare(x)
-  options <- c("keepNA", "keepInteger", "niceNames", "showAttributes")
-  for (digits in list(NULL, "digits17", "hexNumeric")) {
-    text <- paste(trimws(deparse(x, width.cutoff = 500, control = c(options, digits))), collapse = " ")
-    if (tryCatch(identical(eval(str2lang(text), baseenv()), x), error = function(e) FALSE)) break
-  }
-  parses <- !inherits(try(str2lang(text), silent = TRUE), "try-error")
-  if (parses) text else "NULL  # its value cannot be written as R code"
+run_step <- function(world, statement, seconds, printed = FALSE) {
+  world$depth <- 0
+  done <- step(world, statement, seconds)
+  if (!is.null(done$error)) world$lost <- union(world$lost, may_assign(statement$expr))
+  world$steps <- c(world$steps, list(c(done, printed = printed)))
+  record_functions(world, statement)
 }
 
-backticked <- function(name) deparse(as.name(name), backtick = TRUE)
-
-# A copy of the function that notes the arguments of its first few calls.
-recording <- function(name, f, lesson) {
-  force(name)
-  note <- function() {
-    frame <- parent.frame()
-    direct <- lesson$depth == 0  # the lesson's own calls come before those between its functions
-    lesson$depth <- lesson$depth + 1
-    kept <- lesson$calls[[name]]
-    if (sum(vapply(kept, `[[`, NA, "direct") >= direct) >= MOST_EXAMPLES) return()
-    given <- Filter(function(p) p != "..." && !eval(call("missing", as.name(p)), frame), names(formals(f)))
-    dots <- function() if ("..." %in% names(formals(f))) eval(quote(list(...)), frame)
-    args <- tryCatch(c(mget(as.character(given), frame), dots()), error = function(e) list(e, environment()))
-    used <- globals_of(stats::setNames(list(f), name))  # as they are now, whatever comes later
-    lesson$globals[used] <- mget(used, globalenv())
-    call <- list(args = args, direct = direct)
-    if (!any(vapply(kept, identical, NA, call))) lesson$calls[[name]] <- c(kept, list(call))
-  }
-  leave <- function() lesson$depth <- lesson$depth - 1
-  body(f) <- call("{", as.call(list(note)), call("on.exit", as.call(list(leave))), body(f))
-  f
-}
-
-run_statement <- function(expr, lesson) {
-  lesson$depth <- 0
-  suppressMessages(eval(expr, globalenv()))
-  defined <- closures(globalenv())
-  for (name in names(defined)) {
-    if (identical(defined[[name]], lesson$copies[[name]])) next
-    lesson$functions[[name]] <- defined[[name]]
-    lesson$calls[[name]] <- NULL
-    lesson$copies[[name]] <- assign(name, recording(name, defined[[name]], lesson), globalenv())
-  }
-}
-
-# `chunks` are lists of code, its first line in the file, and whether it may fail.
-job_lesson <- function(chunks, folder) {
-  setwd(folder)
-  ignore <- function(...) invisible()
-  attach(list(setwd = ignore, install.packages = ignore, View = ignore), name = "lesson", warn.conflicts = FALSE)
-  options(keep.source = TRUE)
-  attached <- .packages()
-  lesson <- list2env(list(functions = list(), copies = list(), calls = list(), globals = list()))
-  for (chunk in chunks) {
-    text <- paste0(strrep("\n", chunk$line - 1), chunk$code)
-    statements <- tryCatch(parse(text = text, keep.source = TRUE, encoding = "UTF-8"), error = function(e) {
-      if (!chunk$may_fail) stop(sub("<text>:([0-9]+):[0-9]+: ([^\n]*).*", "line \\1: \\2", conditionMessage(e)))
-    })
-    for (i in seq_along(statements)) {
-      tryCatch(run_statement(statements[[i]], lesson), error = function(e) {
-        if (!chunk$may_fail) stop("line ", attr(statements, "srcref")[[i]][1], ": ", conditionMessage(e))
-      })
+run_statement <- function(world, statement, seconds) {
+  expr <- statement$expr
+  if (isTRUE(world$ended) || !is.language(expr)) return()
+  if (head_of(expr) == "source" && (world$sourced <- world$sourced + 1) <= MOST_SOURCED) {
+    file <- tryCatch(locate(world, eval(expr[[2]], world$env)), error = function(e) NULL)
+    if (!is.null(file)) {
+      inside <- statements_in(readLines(file, warn = FALSE, encoding = "UTF-8"))
+      return(lapply(inside, function(s) run_statement(world, `[[<-`(s, "line", statement$line), seconds)))
     }
   }
+  if (head_of(expr) == "(" && is_assignment(expr[[2]])) world$shown <- c(world$shown, may_assign(expr))
+  if (head_of(expr) == "(" && is_assignment(expr[[2]])) expr <- statement$expr <- expr[[2]]
+  acts <- length(may_assign(expr)) || calls_any(expr, c(SETTINGS, "set.seed", "rm", "load", "assign"))
+  shown <- if (is_assignment(expr)) presented(expr[[3]], world$drawings) else if (!acts) shown_by(expr, world$drawings)
+  writes_a_file <- grepl("^(write|save)", head_of(unpiped(expr))) && head_of(expr) != "writeLines"
+  if (is_assignment(expr)) {
+    drawing <- assigned_root(expr[[2]])
+    world$drawings <- if (is.null(shown)) setdiff(world$drawings, drawing) else c(world$drawings, drawing)
+  }
+  if (writes_a_file || (acts && is.null(shown))) return(run_step(world, statement, seconds))
+  for (part in shown) run_shown(world, part, statement, seconds)
+}
+
+job_lesson <- function(text, knitted, folder, root, seconds) {
+  setwd(folder)
+  world <- state$lesson <- surroundings()
+  list2env(list(folder = root, sourced = 0, steps = list(), functions = list(), calls = list(), globals = list()), world)
+  attached <- .packages()
+  start_stream()
+  walk_document(strsplit(text, "\n")[[1]], knitted, world$env, function(statement) run_statement(world, statement, seconds))
   list(
+    steps = world$steps,
+    shown = json_strings(as.character(world$shown)),
+    unfit = as_object(eapply(world$env, unfit)),
+    files = as_object(Filter(is.character, world$inputs)),
+    absent = json_strings(world$absent),
     libraries = json_strings(sprintf("library(%s)", rev(setdiff(.packages(), attached)))),
-    globals = lapply(globals_of(lesson$functions), function(name) {
-      value <- if (name %in% names(lesson$globals)) lesson$globals[[name]] else get(name, globalenv())
-      paste(backticked(name), "<-", exact_code(value))
-    }),
-    functions = unname(Map(found_function, names(lesson$functions), lesson$functions, list(lesson)))
+    globals = json_strings(global_code(world)),
+    functions = lapply(names(world$functions), found_function, world)
   )
 }
 
-globals_of <- function(functions) {
-  used <- lapply(functions, function(f) {
-    local <- vapply(assignments_in(body(f)), function(call) {
-      name <- as.character(call[[2]])
-      if (name %in% all.names(call[[3]])) "" else name
-    }, "")
-    setdiff(all.names(as.call(c(quote(list), formals(f), body(f)))), c(names(formals(f)), local))
-  })
-  setdiff(intersect(unlist(used), ls(globalenv(), all.names = TRUE)), names(closures(globalenv())))
+# Those of `names` to which a script, cut from the lesson, does not give the lesson's own value.
+job_unlike_the_lesson <- function(script, names, seconds) {
+  lesson <- state$lesson
+  world <- surroundings(lesson$inputs)
+  start_stream()
+  for (statement in statements_in(strsplit(script, "\n")[[1]])) step(world, statement, seconds)
+  json_strings(as.character(Filter(function(name) encode(world$env[[name]]) != encode(lesson$env[[name]]), names)))
 }
 
-is_generic <- function(f) "UseMethod" %in% all.names(body(f))
-
-found_function <- function(name, f, lesson) {
-  calls <- lesson$calls[[name]]
-  calls <- calls[order(!vapply(calls, `[[`, NA, "direct"))]
-  usable <- Filter(function(args) is_portable(args) && all(nzchar(names(args))), lapply(calls, `[[`, "args"))
-  text <- if (is.null(attr(f, "srcref"))) deparse(f) else as.character(attr(f, "srcref"))
-  list(
-    name = name,
-    symbol = backticked(name),
-    source = if (identical(environment(f), globalenv())) paste(text, collapse = "\n") else "",
-    called = length(calls) > 0,
-    method = any(startsWith(name, paste0(names(Filter(is_generic, lesson$functions)), "."))),
-    calls = lapply(utils::head(unique(usable), MOST_EXAMPLES), function(args) {
-      unname(Map(function(p, value) list(backticked(p), exact_code(value)), names(args), args))
-    })
-  )
+# A table that the lesson took from a package or a file. `words` are those in its script.
+job_lesson_table <- function(name, words) {
+  table <- state$lesson$inputs[[name]]
+  size <- dim(table)
+  table <- as.data.frame(table)[vapply(table, function(column) is.atomic(column) && is_portable(column[0]), NA)]
+  if (prod(size) > MOST_CELLS) {
+    used <- names(table) %in% unlist(words)
+    table <- table[used | cumsum(!used) <= SPARE_COLUMNS]
+    table <- table[unique(round(seq(1, size[1], length.out = min(size[1], MOST_CELLS / ncol(table))))), , drop = FALSE]
+    if (is.numeric(attr(table, "row.names"))) row.names(table) <- NULL
+  }
+  if (inherits(state$lesson$inputs[[name]], "tbl_df")) class(table) <- c("tbl_df", "tbl", "data.frame")
+  list(table = encode(table), rows = size[1])
 }

@@ -35,11 +35,12 @@ doubles <- function(x) {
 }
 
 PLAIN_CLASSES <- c("table", "xtabs", "difftime", "AsIs", "noquote", "glue", "character", "matrix",
-                   "array", "summaryDefault", "by")
+                   "array", "summaryDefault", "by", "ts", "hms", "formattable", "numeric", "proportion")
 
 type_of <- function(x) {
   if (is.null(x)) return("null")
-  if (length(dim(x)) > 2 || isS4(x) || inherits(x, "POSIXt")) return("other")
+  if (length(dim(x)) > 2 || isS4(x)) return("other")
+  if (inherits(x, "POSIXt")) return("time")
   if (is.data.frame(x)) return(if (all(lengths(x) == nrow(x))) "frame" else "other")
   if (is.factor(x)) return("factor")
   if (inherits(x, "Date")) {  # whole days of the years 1 to 9999, which Python has too
@@ -58,10 +59,52 @@ iso_dates <- function(x) {
   replace(sprintf("%04d-%02d-%02d", day$year + 1900L, day$mon + 1L, day$mday), is.na(x), NA)
 }
 
+# As a clock in its own zone shows it. Midnight is the bare date, as it is from Python.
+iso_times <- function(x) {
+  fraction <- sub(".000000", "", substring(sprintf("%.6f", as.double(as.POSIXct(x)) %% 1), 2), fixed = TRUE)
+  replace(sub("T00:00:00$", "", paste0(format(x, "%Y-%m-%dT%H:%M:%S"), fraction)), is.na(x), NA)
+}
+
+# The names in `valor` or `c(ano, mes)`, as given for bare columns; none for anything else.
+symbols_in <- function(x) {
+  parts <- if (is.call(x) && identical(x[[1]], quote(c))) as.list(x)[-1] else list(x)
+  if (is.language(x) && all(vapply(parts, is.name, NA))) vapply(parts, as.character, "")
+}
+
+# The parts of a model or a test that Python's libraries give too.
+parts_of <- function(x) {
+  if (inherits(x, "htest")) {
+    # scipy's statistic is R's estimate for a correlation, and another number for the exact tests.
+    statistic <- if (grepl("correlation", x$method)) x$estimate else if (!grepl("Exact|proportion", x$method)) x$statistic
+    return(structure(c(list(statistic = unname(statistic))[length(statistic) == 1], pvalue = unname(x$p.value)), flavour = "test"))
+  }
+  if (inherits(x, c("lm", "nls")) && !inherits(x, "mlm")) x <- if (inherits(x, "aov")) stats::summary.lm(x) else summary(x)
+  if (inherits(x, c("summary.lm", "summary.glm", "summary.nls"))) {
+    terms <- function(column) structure(stats::setNames(x$coefficients[, column], rownames(x$coefficients)), flavour = "terms")
+    structure(list(coefficients = terms(1), std_errors = terms(2)), flavour = "model")
+  }
+}
+
+# The value in a form that `encode` knows.
+plainer <- function(x) {
+  if (length(symbols <- symbols_in(x))) return(structure(symbols, flavour = "symbol"))
+  if (is.data.frame(x) && any(vapply(x, function(column) !is.null(dim(column)), NA))) {
+    return(do.call(data.frame, c(as.list(x), check.names = FALSE)))  # as from aggregate or scale
+  }
+  if (inherits(x, "POSIXlt")) as.POSIXct(x) else parts_of(x) %||% x
+}
+
+flavour_of <- function(x) {
+  if (inherits(x, "difftime")) return(if (units(x) != "days") units(x))
+  attr(x, "file") %||% attr(x, "flavour") %||%
+    if (inherits(x, "tbl_df")) "tibble" else if (is.ordered(x)) "ordered" else if (is_table(x)) "table"
+}
+
 encode <- function(x, depth = 0) {
+  if (is.object(x) || is.language(x)) x <- plainer(x)
   type <- if (depth > 20) "other" else type_of(x)
   if (type == "other") return(json(list(other = json_strings(class(x)[1]))))
-  flavour <- if (inherits(x, "tbl_df")) "tibble" else if (is.ordered(x)) "ordered" else if (is_table(x)) "table"
+  flavour <- if (!is.null(attributes(x))) flavour_of(x)
   if (type == "frame") {
     rows <- attr(x, "row.names")
     x <- c(if (is.character(rows)) list(rows), lapply(x, unname))
@@ -74,6 +117,7 @@ encode <- function(x, depth = 0) {
     logical = , integer = replace(tolower(as.vector(unclass(x))), is.na(x), "null"),
     character = , factor = quoted(as.character(x)),
     date = quoted(iso_dates(x)),
+    time = quoted(iso_times(x)),
     vapply(unclass(x), encode, "", depth + 1)
   )
   body <- sprintf('"%s":%s', type, json_array(items))
@@ -94,6 +138,10 @@ is_portable <- function(x) !grepl('{"other":', encode(x), fixed = TRUE)
 # Gives bare items, sent through rpy2, their class and attributes.
 decode <- function(type, items, names, dim, dimnames, levels, flavour) {
   if (type == "date") items <- as.Date(items, format = "%Y-%m-%d")
+  if (type == "time") items <- as.POSIXct(sub("^(.{10})$", "\\1T00:00:00", items), "UTC", "%Y-%m-%dT%H:%M:%OS")
+  if (identical(flavour, "symbol")) {
+    return(if (length(items) == 1) as.name(items) else as.call(lapply(c("c", items), as.name)))
+  }
   if (type == "factor") {
     items <- structure(match(items, levels), levels = levels, class = c(flavour, "factor"))
   }
@@ -106,5 +154,23 @@ decode <- function(type, items, names, dim, dimnames, levels, flavour) {
     items <- items[-1]
   }
   tibble <- if (identical(flavour, "tibble")) c("tbl_df", "tbl")
-  structure(items, row.names = rows, class = c(tibble, "data.frame"))
+  table <- structure(items, row.names = rows, class = c(tibble, "data.frame"))
+  if (startsWith(flavour %||% "", "file")) table_file(table, flavour) else table
+}
+
+# A function that takes a file's name is given a table, whose flavour says how to write it:
+# "file", its separator, and " headless" if the first line is data.
+file_table <- function(path) {
+  first <- readLines(path, 1)
+  separator <- if (grepl(";", first)) ";" else if (grepl("\t", first)) "\t" else ","
+  header <- grepl("[[:alpha:]]", first)
+  table <- utils::read.csv(path, header, separator, dec = if (separator == ";") "," else ".", check.names = FALSE)
+  structure(table, file = paste0("file", separator, if (!header) " headless"))
+}
+
+table_file <- function(table, flavour) {
+  separator <- substr(flavour, 5, 5)
+  utils::write.table(table, path <- tempfile(fileext = ".csv"), sep = separator, qmethod = "double", row.names = FALSE,
+                     dec = if (separator == ";") "," else ".", col.names = !endsWith(flavour, "headless"))
+  path
 }

@@ -1,0 +1,41 @@
+# Runs a suite's script on a case.
+
+# R's functions with their last digits settled otherwise, as a faithful translation's may be.
+unsettled <- function(way) list(
+  round = function(x, digits = 0) {
+    if (!is.double(x) || is.object(x)) return(round(x, digits))
+    exact <- digits == 0 & x %% 1 == 0.5  # everyone has such a tie, and must break it as R does
+    round(x * (1 + way * 2^-46 * !exact), digits)
+  },
+  glm = function(...) {
+    call <- match.call(stats::glm, sys.call())
+    call[[1]] <- stats::glm
+    call$control <- list(epsilon = 1e-14, maxit = 200)
+    eval(call, parent.frame())
+  }
+)
+
+job_load_script <- function(script) {
+  state$script <- statements_in(strsplit(script, "\n")[[1]])
+  length(state$script)
+}
+
+# `given` has the paths of files, and the tables. `typed` has values in place of those that the
+# statements at `typed_at` assign; the values of `taken` after the statements at `taken_at` are sent back.
+job_replay <- function(given, typed, typed_at, taken_at, taken, results, shift, way, seconds) {
+  world <- surroundings(as.list(given), shift)
+  if (way != 0) list2env(unsettled(way), world$shims)
+  path <- search()
+  on.exit(for (name in grep("^package:", setdiff(search(), path), invert = TRUE, value = TRUE)) detach(name, character.only = TRUE))
+  start_stream(shift)
+  values <- list()
+  steps <- lapply(seq_along(state$script), function(i) {
+    statement <- state$script[[i]]
+    if (!is.na(at <- match(i, unlist(typed_at)))) statement$expr[[3]] <- call("quote", typed[[at]])
+    done <- step(world, statement, seconds)
+    if (!is.null(done$error)) world$lost <- union(world$lost, may_assign(statement$expr))
+    for (at in which(unlist(taken_at) == i)) values[[at]] <<- encode(world$env[[taken[[at]]]])
+    done
+  })
+  list(steps = steps, taken = values, results = lapply(results, function(name) encode(world$env[[name]])))
+}

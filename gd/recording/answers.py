@@ -1,0 +1,135 @@
+"""Turn a script's replays into cases of one result: which are fair, and how exact each is."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from statistics import median
+from typing import Any
+
+from gd.recording.replay import Replay, Replayer
+from gd.recording.samples import FEW_LEVELS, Sample
+from gd.suites.cases import Case
+from gd.values.align import Place, part_of
+from gd.values.compare import Tolerance, compare
+from gd.values.labels import Reading
+from gd.values.outcome import Outcome
+from gd.values.tree import Branch, tree
+from gd.values.value import Value
+
+# The share of a part's size that rounding may come to, by the functions behind it.
+PLAIN = 1e-9
+LOOSER = {1e-7: "lm aov solve prcomp", 1e-6: "glm nls integrate", 1e-3: "optim optimize uniroot"}
+LOOSER[1e-5] = "shapiro.test ks.test TukeyHSD fisher.test"
+UNSETTLED = {"round", "glm"}  # as in replay.R
+MARGIN, UNSTABLE = 16, 1e-3
+NOISE = 1e-9  # a part that is never larger is a zero, made of rounding
+
+
+class Answers:
+    """The cases of one result."""
+
+    def __init__(self, replayer: Replayer, variable: str) -> None:
+        self.variable, self.behind = variable, replayer.flow.behind(variable)
+        self.given = replayer.given
+        names = {name for at in self.behind for name in replayer.words[at].names}
+        self.unsettled = bool(names & UNSETTLED)
+        self._share = max([PLAIN, *(s for s, some in LOOSER.items() if names & {*some.split()})])
+        self._spread: dict[str, float] = defaultdict(float)  # as a share, by a part's first label
+        self.cases: list[Case] = []
+
+    def case(self, name: str, sample: Sample, replay: Replay, others: list[Replay]) -> Case | None:
+        """The result's case in a replay, if it is fair. `others` are the unsettled replays."""
+        value, usual = replay.results[self.variable], self.given.results[self.variable]
+        steps = [(replay.steps[at], self.given.steps[at]) for at in self.behind]
+        if any(step.error or step.warned > first.warned for step, first in steps):
+            return None
+        if any(vector.type == "other" for vector in value.vectors()) or _degenerate(value, usual):
+            return None
+        case = Case(name, {}, Outcome(value=value))
+        settled = self._measure(case, [other.results[self.variable] for other in others])
+        if replay is self.given:
+            return case
+        if sample.beyond or not _skeleton(value) >= _skeleton(usual):
+            case.role, case.reason = "beyond", f"beyond-{sample.beyond or 'thin'}"
+        # Where a group is gone, or R has less of an answer, honest code may look for it in vain.
+        case.may_raise = sample.way == "tiny" or (_has_gaps(value) and not _has_gaps(usual))
+        case.may_raise |= any(
+            not _skeleton(replay.results[n]) >= _skeleton(v) for n, v in self.given.results.items()
+        )
+        return case if settled else None
+
+    def variety(self) -> int:
+        """How many different answers its graded cases have."""
+        answers = [case.expected.value for case in self.cases if case.role == "graded"]
+        return sum(answer not in answers[:at] for at, answer in enumerate(answers))
+
+    def lacks(self, answer: Value) -> bool:
+        return all(answer != case.expected.value for case in self.cases)
+
+    def set_tolerances(self) -> None:
+        """Each part may be off by a share of its size, or of its usual size if it is near zero."""
+        sizes = [dict(_sizes(tree(case.expected.value or Value("null")))) for case in self.cases]
+        for case, own in zip(self.cases, sizes, strict=True):
+            for part, size in own.items():
+                others = [other[part] for other in sizes if part in other]
+                share = max(self._share, MARGIN * self._spread[part.partition("/")[0]])
+                slack = share * max(size, median(others) / 1000)
+                case.tolerances[part] = float(f"{slack if max(others) > NOISE else NOISE:.2g}")
+
+    def _measure(self, case: Case, others: list[Value]) -> bool:
+        """Note how far the unsettled answers lie; False if it is too far to hold anyone to."""
+        sizes = dict(_sizes(tree(case.expected.value or Value("null")))) if others else {}
+        shares: dict[str, float] = {}
+        for other in others if self.unsettled else ():
+            found = compare(case.expected, Outcome(value=other), Tolerance(math.inf), Reading())
+            moved = {part: gap / (sizes.get(part) or 1) for part, gap in found.gaps.items()}
+            if found.differences or max(moved.values(), default=0) > min(
+                UNSTABLE, 1000 * self._share
+            ):
+                return False
+            shares |= moved
+        for part, share in shares.items():
+            first = part.partition("/")[0]
+            self._spread[first] = max(self._spread[first], share)
+        return True
+
+
+def _sizes(branch: Any, place: Place = ()) -> Iterator[tuple[str, float]]:
+    """The largest finite double in each part."""
+    largest: dict[str, float] = {}
+    children = branch.children if isinstance(branch, Branch) else [branch]
+    labels = (isinstance(branch, Branch) and branch.labels) or [None] * len(children)
+    for label, child in zip(labels, children, strict=True):
+        inner = (*place, label) if label else place
+        if isinstance(child, Branch):
+            for part, size in _sizes(child, inner):
+                largest[part] = max(largest.get(part, 0), size)
+        elif isinstance(child, float) and math.isfinite(child):
+            part = part_of(inner)
+            largest[part] = max(largest.get(part, 0), abs(child))
+    return iter(largest.items())
+
+
+def _skeleton(value: Value) -> set[tuple[str | None, object]]:
+    """A result's columns and categories: what an honest script may take for granted."""
+    found: set[tuple[str | None, object]] = set()
+    for side in (value.names, *(value.dimnames or ())):
+        if side and (value.type == "frame" or len(side) <= FEW_LEVELS):
+            found.update((None, label) for label in side)
+    for name, part in value.fields().items() if value.type in ("frame", "list") else ():
+        levels = set(part.items) if part.type in ("character", "factor") else _skeleton(part)
+        repeats = len(levels) < len(part) or part.type not in ("character", "factor")
+        if len(levels) <= FEW_LEVELS and repeats:
+            found.update((name, level) for level in levels)
+    return found
+
+
+def _has_gaps(value: Value) -> bool:
+    return value.has_na() or not all(map(math.isfinite, value.numbers())) or not value.size()
+
+
+def _degenerate(value: Value, usual: Value) -> bool:
+    """Whether a model has lost a term or fits perfectly, or a test has no p-value."""
+    if value.flavour == "model" and len(value.items[0]) != len(usual.items[0]):
+        return True
+    return value.flavour in ("model", "test") and _has_gaps(value) and not _has_gaps(usual)

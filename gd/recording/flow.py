@@ -1,0 +1,59 @@
+"""Which statements of a script each one depends on."""
+
+from collections.abc import Iterable
+
+from gd.values.codec import Data
+
+STREAM = ".Random.seed"  # what a draw reads and writes
+CLOCK, SEEDS = ".clock", ".seed"  # among a step's inputs: it reads the clock; it sets a seed
+
+
+class Step(Data):
+    """What R saw one statement do."""
+
+    code: str
+    line: int
+    reads: list[str]
+    writes: list[str]
+    inputs: list[str]  # files and tables
+    draws: bool
+    positions: list[str]  # drawn earlier, by which it picks rows
+    setting: bool  # such as library(): all that follows may depend on it
+    literal: bool  # it only spells out data
+    loads: bool  # it only names a file's or a package's table
+    own_call: bool  # it only calls one of the lesson's functions
+    warned: bool
+    assigns: str = ""  # if it is a plain assignment
+    printed: bool = False  # its value was only shown, and we named it
+    error: str = ""
+
+
+class Flow:
+    def __init__(self, steps: list[Step]) -> None:
+        self.steps = steps
+        self.last_writer: dict[str, int] = {}  # of each variable
+        self.positions = {name for step in steps for name in step.positions}
+        self._slices: list[frozenset[int]] = []
+        settings: list[int] = []
+        for at, step in enumerate(steps):
+            # A loop or a branch may leave a variable as it was.
+            kept = [] if step.assigns else [name for name in step.writes if name != STREAM]
+            earlier = [self.last_writer[n] for n in (*step.reads, *kept) if n in self.last_writer]
+            self._slices.append(self.slice(earlier + settings) | {at})
+            self.last_writer |= dict.fromkeys(step.writes, at)
+            if step.setting and not step.error:
+                settings.append(at)
+
+    def slice(self, ends: Iterable[int]) -> frozenset[int]:
+        """These steps, and all that they depend on."""
+        return frozenset().union(*(self._slices[at] for at in ends))
+
+    def behind(self, variable: str) -> list[int]:
+        """The steps that give a variable its last value, in order."""
+        return sorted(self._slices[self.last_writer[variable]])
+
+    def failure_behind(self, variable: str) -> Step | None:
+        return next((self.steps[at] for at in self.behind(variable) if self.steps[at].error), None)
+
+    def writers(self, variable: str) -> list[int]:
+        return [at for at, step in enumerate(self.steps) if variable in step.writes]

@@ -1,0 +1,92 @@
+"""Find a lesson's results and inputs among its steps, and what its failing statements cost."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from gd.recording.flow import CLOCK, SEEDS, STREAM, Flow, Step
+from gd.recording.lesson import Lesson
+from gd.suites.spec import InputSpec, ResultSpec
+
+
+@dataclass
+class Outline:
+    script: str = ""  # the statements that the results depend on
+    inputs: dict[str, InputSpec] = field(default_factory=dict)
+    results: dict[str, ResultSpec] = field(default_factory=dict)
+
+
+def candidates(lesson: Lesson, flow: Flow) -> tuple[list[str], list[str], dict[str, str]]:
+    """The named results, the printed ones, and why other variables cannot be checked."""
+    named: list[str] = []
+    printed: list[str] = []
+    set_aside = {}
+    for name, at in sorted(flow.last_writer.items(), key=lambda item: item[1]):
+        step, behind = flow.steps[at], [flow.steps[i] for i in flow.behind(name)]
+        why = lesson.unfit.get(name, "constant")
+        scratch = not step.assigns and flow.writers(name) == [at] and "<-" in step.code
+        only_data = (
+            name in flow.positions or step.literal or step.loads or (step.printed and step.draws)
+        )
+        from_inputs = any(s.literal or s.draws or set(s.inputs) - {SEEDS} for s in behind)
+        if (
+            why == "constant"
+            or scratch
+            or only_data
+            or not from_inputs
+            or flow.failure_behind(name)
+        ):
+            continue
+        if any(CLOCK in s.inputs for s in behind):
+            why = "it reads today's date or the time"
+        if not why:
+            (printed if step.printed else named).append(name)
+        elif not step.printed:
+            set_aside[name] = why
+    return named, printed, set_aside
+
+
+def outline(lesson: Lesson, flow: Flow, results: list[str]) -> Outline:
+    """The script, the inputs and the specification of these results."""
+    kept = sorted(flow.slice(flow.last_writer[name] for name in results))
+    steps = [flow.steps[at] for at in kept]
+    found = Outline("\n\n".join(step.code for step in steps) + "\n")
+    for at, step in enumerate(steps):
+        for name in (name for name in step.inputs if name not in (CLOCK, SEEDS)):
+            found.inputs[name] = InputSpec("file" if name in lesson.files else "table")
+        for variable in (v for v in _supplied_by(step, steps[:at]) if v not in flow.positions):
+            count = sum(variable in earlier.writes for earlier in steps[: at + 1])
+            name = f"{variable} {count}" if variable in found.inputs else variable
+            found.inputs[name] = InputSpec("drawn" if step.draws else "typed", variable, count)
+    feeding = {at for name in results for at in flow.behind(name)[:-1]}
+    for name in results:
+        at = flow.last_writer[name]
+        step = flow.steps[at]
+        # A translation need not stop at each of R's steps, nor repeat its calls to its functions.
+        passing = at in feeding and name not in lesson.shown and not step.printed
+        spec = ResultSpec(r=name, required=not (passing or step.own_call or step.draws))
+        spec.points = 0 if step.draws else 1
+        found.results[name] = spec
+    return found
+
+
+def _supplied_by(step: Step, earlier: list[Step]) -> list[str]:
+    """The variables that a step types in or draws. A loop's own scratch names are neither."""
+    if step.assigns:
+        return [step.assigns] if step.literal or (step.draws and not step.printed) else []
+    known = {name for other in earlier for name in other.writes} - {STREAM}
+    return [name for name in step.writes if step.draws and name in known]
+
+
+def skipped(lesson: Lesson, flow: Flow) -> list[str]:
+    """A line for each statement that failed by itself, with the names that were lost with it."""
+    lost = defaultdict(list)
+    for name in flow.last_writer:
+        if (cause := flow.failure_behind(name)) and not flow.steps[flow.last_writer[name]].printed:
+            lost[id(cause)].append(name)
+    lines = []
+    for at, step in enumerate(flow.steps):
+        if step.error and not any(flow.steps[i].error for i in flow.slice([at]) - {at}):
+            cost = ", ".join(name for name in lost[id(step)] if name != STREAM) or "nothing named"
+            lines.append(f"line {step.line}: {re.sub('[‘’]', '`', step.error)}; that cost {cost}")  # noqa: RUF001
+    return list(dict.fromkeys(lines))

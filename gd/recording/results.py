@@ -1,0 +1,140 @@
+"""A script's part of a golden: the cases of its results."""
+
+from collections.abc import Iterable
+from itertools import chain, count, islice
+from random import Random
+
+from msgspec.structs import replace
+
+from gd.live_r.session import RSession
+from gd.recording.answers import Answers
+from gd.recording.fields import fields
+from gd.recording.replay import Replayer, read_inputs
+from gd.recording.samples import Sample, Sampler
+from gd.suites.cases import Args, Case, Oracle, Target
+from gd.suites.golden import Golden
+from gd.suites.script import GIVEN, Recipe, Script
+from gd.suites.suite import Suite
+from gd.values.outcome import Outcome
+
+USUAL, MOST = 12, 45  # samples: each is a run of every student's script
+FRESH, LIVE = 5, "live R"
+ENOUGH = 5  # different answers; more samples are tried for a result with fewer
+CONSTANT = "no variation of the inputs changes it, so a copied answer would pass"
+
+
+class Recorder:
+    """Replays a suite's script on samples, and gathers each result's cases."""
+
+    def __init__(self, r: RSession, suite: Suite) -> None:
+        spec = suite.spec
+        variables = list(dict.fromkeys(map(spec.variable, spec.results)))
+        tables, layouts = read_inputs(spec.inputs, suite.input_files)
+        self.replayer = Replayer(
+            r, suite.script, spec.inputs, variables, tables, layouts, spec.seconds
+        )
+        self.set_aside = {name: why for name in variables if (why := self._obstacle(name))}
+        self.answers = [Answers(self.replayer, n) for n in variables if n not in self.set_aside]
+        self.inputs: dict[str, Args] = {}  # by case; those that differ from the given ones
+        self.add(GIVEN, Sample(GIVEN, {}))
+
+    def add(self, name: str, sample: Sample, wanting: Iterable[Answers] = ()) -> None:
+        """Keep a sample as a case; if some results are `wanting`, only if one has a new answer."""
+        replay = self.replayer.run(sample.args) if self.inputs else self.replayer.given
+        if wanting and not any(a.lacks(replay.results[a.variable]) for a in wanting):
+            return
+        ways = (1, -1) if any(answers.unsettled for answers in self.answers) else ()
+        others = [self.replayer.run(sample.args, way) for way in ways]
+        found = {a: case for a in self.answers if (case := a.case(name, sample, replay, others))}
+        given = self.inputs.get(GIVEN, {})
+        inputs = {key: value for key, value in replay.inputs.items() if value != given.get(key)}
+        if (found or not self.inputs) and inputs not in self.inputs.values():
+            self.inputs[name] = inputs
+            for answers, case in found.items():
+                answers.cases.append(case)
+
+    def _obstacle(self, variable: str) -> str:
+        if variable not in self.replayer.flow.last_writer:
+            return "the script does not assign it"
+        if failure := self.replayer.flow.failure_behind(variable):
+            return f"R stops at line {failure.line} of the script: {failure.error}"
+        odd = (v for v in self.replayer.given.results[variable].vectors() if v.type == "other")
+        return next((f"it holds a {v.items[0]}, which cannot be compared" for v in odd), "")
+
+
+def with_results(suite: Suite, golden: Golden) -> Golden:
+    """The golden, with the suite's script and its results added, by R's names."""
+    if not suite.spec.results:
+        return golden
+    with RSession() as r:
+        return _with_results(r, suite, golden)
+
+
+def _with_results(r: RSession, suite: Suite, golden: Golden) -> Golden:
+    recorder = Recorder(r, suite)
+    replayer, sampler = recorder.replayer, Sampler(recorder.replayer, Random("public"))
+    usual, samples = round(USUAL * suite.spec.effort), sampler.samples()
+    numbers = count(1)
+    for sample in chain(islice(samples, usual), sampler.tiny(), sampler.beyond()):
+        recorder.add(f"{sample.way} {next(numbers)}", sample)
+    for sample in islice(samples, MOST - USUAL):
+        if wanting := [answers for answers in recorder.answers if answers.variety() < ENOUGH]:
+            recorder.add(f"{sample.way} {next(numbers)}", sample, wanting)
+    strings = {word for said in replayer.words for word in (*said.names, *said.strings)}
+    results, recipes = {}, {}
+    for answers in recorder.answers:
+        if answers.variety() < 2:
+            recorder.set_aside[answers.variable] = CONSTANT
+            continue
+        answers.set_tolerances()
+        results[answers.variable] = Target([], answers.cases, fields(answers.cases, strings))
+    for variable in results:
+        recipes[variable] = _recipe(replayer, variable, results)
+    script = Script(
+        {name: replayer.input(name) for name in replayer.specs}, recorder.inputs, recipes
+    )
+    return replace(
+        golden, results=results, script=script, set_aside=golden.set_aside | recorder.set_aside
+    )
+
+
+def fresh_results(
+    r: RSession, suite: Suite, seed: int, size: int, name: str
+) -> dict[str, list[Case]]:
+    """New cases inside the domain, by R's names; they are the same for the same seed."""
+    if not suite.spec.results:
+        return {}
+    recorder = Recorder(r, suite)
+    samples = Sampler(recorder.replayer, Random(f"fresh {seed}")).samples()
+    for number, sample in enumerate(islice(samples, size), 1):
+        recorder.add(f"{name} {number}", sample)
+    found = {}
+    for answers in recorder.answers:
+        answers.set_tolerances()
+        fresh = (case for case in answers.cases[1:] if case.role == "graded")
+        found[answers.variable] = [replace(c, args=recorder.inputs[c.name]) for c in fresh]
+    return found
+
+
+def live_results(r: RSession, suite: Suite, golden: Golden, seed: int) -> dict[str, list[Oracle]]:
+    """R's answers today for each result: on the golden's cases, and on fresh ones."""
+    if not golden.script:
+        return {}
+    replayer = Recorder(r, suite).replayer
+    today = {name: replayer.run(args).results for name, args in golden.script.cases.items()}
+    fresh, oracles = fresh_results(r, suite, seed, FRESH, f"seed {seed}, case"), {}
+    for name, target in golden.results.items():
+        variable = suite.spec.variable(name)
+        known = [replace(c, expected=Outcome(value=today[c.name][variable])) for c in target.cases]
+        oracles[name] = [Oracle(LIVE, known), Oracle(f"{LIVE}, fresh", fresh.get(variable, []))]
+    return oracles
+
+
+def _recipe(replayer: Replayer, variable: str, results: Iterable[str]) -> Recipe:
+    flow, behind = replayer.flow, replayer.flow.behind(variable)
+    earlier = [name for name in results if flow.last_writer[name] in behind[:-1]]
+    theirs = flow.slice(flow.last_writer[name] for name in earlier)
+    own = [flow.steps[at] for at in behind if at not in theirs and not flow.steps[at].setting]
+    return Recipe(
+        [*replayer.inputs_behind(variable), *earlier], "\n".join(step.code for step in own)
+    )
