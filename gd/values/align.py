@@ -12,6 +12,7 @@ from gd.values.value import CONTAINERS, Labels, Value, label
 KINDS = ("error", "shape", "labels", "length", "order", "missing", "value", "path")
 NA_SPELLINGS = ("NA", "<NA>", "nan", "NaN", "None")
 ROW_LABELS = ("", "index")  # columns that only hold what pandas' index held
+SUMMARY_ALIASES = {"pvalue": ["p"], "statistic": ["t", "z", "f", "chi2", "qui2", "correlation"]}
 PER_DAY: dict[str | None, float] = {"secs": 86400, "mins": 1440, "hours": 24, "weeks": 1 / 7}
 Place = tuple[str | int, ...]  # the labels and positions that lead to a part of a result
 
@@ -92,7 +93,7 @@ class Alignment:
             theirs = dict(zip(("statistic", "pvalue"), obtained.children, strict=False))
         elif isinstance(obtained, Branch) and obtained.labels:
             names = ("coefficients", "std_errors") if needed == "coefficients" else tuple(ours)
-            places = Reading(frozenset(map(str, names))).match(
+            places = Reading(frozenset(map(str, names)), SUMMARY_ALIASES).match(
                 names, obtained.labels, in_order=False
             )
             found = {

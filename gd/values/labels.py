@@ -21,7 +21,7 @@ DISTINCT = """
     max maximo maxima maximum maior highest largest upper high hi upr superior sup ls
     slope inclinacao angular
     intercept intercepto const constante
-    pvalue pval pvalor valorp p
+    pvalue pval pvalor valorp
     q1
     q3
     statistic estatistica stat

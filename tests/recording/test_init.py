@@ -68,10 +68,9 @@ quit()
     (summary,) = cli(
         "init", tmp_path / "aula/aula.qmd", "--out", tmp_path / "suite", "--json"
     ).json["suites"]
-    assert list(summary["cases"]) == ["juros"]
+    assert list(summary["cases"]) == ["juros", "modelo"]
     reasons = {
         "sorteio": "random",
-        "modelo": "cannot be compared",
         "mostra": "nothing",
         "hoje": "date",
         "esquecida": "add a call",
@@ -91,7 +90,7 @@ quit()
         ("repeat {}", "endless loop"),
         ("x <- 1\nlibrary(naoexiste)", "setup-r --package naoexiste"),
         ("x <- 1\nx y", "line 2: unexpected symbol"),
-        ("x <- 1", "no function to check"),
+        ("x <- 1", "nothing to check"),
     ],
 )
 def test_a_lesson_that_fails_gets_a_clear_message(cli, needs_r, tmp_path, source, message):

@@ -32,6 +32,7 @@ backticked <- function(name) deparse(as.name(name), backtick = TRUE)
 # function has returned, so that `{{ }}` and `substitute` see what the lesson wrote.
 recording <- function(name, f, world) {
   force(name)
+  from_lesson <- `environment<-`(function(...) f(...), list2env(list(f = f), parent = world$env))  # where S3 methods are
   stand_in <- function(...) {
     direct <- world$depth == 0  # the lesson's own calls come before those between its functions
     kept <- world$calls[[name]]
@@ -39,7 +40,7 @@ recording <- function(name, f, world) {
     globals <- if (wanted) globals_of(name, world)  # as they are now, whatever comes later
     world$depth <- world$depth + 1
     on.exit(world$depth <- world$depth - 1)
-    result <- withVisible(f(...))
+    result <- withVisible(from_lesson(...))
     if (wanted) {
       world$globals[names(globals)] <- globals
       args <- tryCatch(arguments_of(f, rlang::enquos0(...), world), error = function(e) list(e))
@@ -80,7 +81,7 @@ record_functions <- function(world, statement) {
     code <- if (own) paste(backticked(name), "<-", paste(as.character(attr(f, "srcref")), collapse = "\n"))
     world$functions[[name]] <- list(f = f, code = code %||% statement$code, made_by = if (!own) statement$expr)
     world$calls[[name]] <- NULL
-    world$env[[name]] <- recording(name, f, world)
+    world$env[[name]] <- if ("NextMethod" %in% all.names(body(f))) `attr<-`(f, "name", name) else recording(name, f, world)
   }
 }
 

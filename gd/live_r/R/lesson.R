@@ -36,7 +36,7 @@ run_statement <- function(world, statement, seconds) {
   }
   if (head_of(expr) == "(" && is_assignment(expr[[2]])) world$shown <- c(world$shown, may_assign(expr))
   if (head_of(expr) == "(" && is_assignment(expr[[2]])) expr <- statement$expr <- expr[[2]]
-  acts <- length(may_assign(expr)) || calls_any(expr, c(SETTINGS, "set.seed", "rm", "load", "assign"))
+  acts <- length(may_assign(expr)) || calls_any(expr, c(SETTINGS, "set.seed", "rm", "load", "assign", "stop", "stopifnot"))
   shown <- if (is_assignment(expr)) presented(expr[[3]], world$drawings) else if (!acts) shown_by(expr, world$drawings)
   writes_a_file <- grepl("^(write|save)", head_of(unpiped(expr))) && head_of(expr) != "writeLines"
   if (is_assignment(expr)) {
