@@ -100,7 +100,7 @@ def _function(
     examiner = FunctionExaminer(
         candidate, name, golden.functions[name], suite.aliases(name), patience
     )
-    examiner.r_source = suite.source
+    examiner.r_source, examiner.suite_mistakes = suite.source, suite.spec.mistakes
     if port:
         examiner.exact = spec.exact
         examiner.trace = spec.trace if spec.trace in candidate.loaded.signatures else ""

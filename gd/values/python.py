@@ -107,12 +107,15 @@ def _is_whole(item: Any) -> bool:
 
 
 def _as_integers(value: Value) -> Value:
-    """With each vector of whole doubles as integers, as Python users would type or read it."""
+    """With each vector of whole doubles as integers, as Python users would type or read it.
+
+    One with a missing value stays as it is, as in pandas: Int64 would hide how NaN compares.
+    """
     if value.type in CONTAINERS:
         return value.replace(map(_as_integers, value.items))
-    if value.type != "double" or not all(i is None or _is_whole(i) for i in value.items):
+    if value.type != "double" or not all(map(_is_whole, value.items)):
         return value
-    whole = value.replace(None if item is None else int(item) for item in value.items)
+    whole = value.replace(map(int, value.items))
     whole.type = "integer"
     return whole
 
