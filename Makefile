@@ -3,9 +3,10 @@ BIN := .venv/bin
 PIP := RPY2_CFFI_MODE=ABI $(BIN)/python -m pip install --quiet --constraint constraints.txt
 GD := $(BIN)/python -m gd
 PYTEST := $(BIN)/python -m pytest -n auto --dist worksteal
+WITH_VENV := PATH="$(CURDIR)/$(BIN):$$PATH" UV_NATIVE_TLS=1
 BENCHMARKS = $(basename $(notdir $(shell grep -l '^def main()' benchmarks/*.py)))
 
-.PHONY: verify setup r test trials lint report record bench wheel-check clean
+.PHONY: verify setup r test trials lint report record bench wheel-check colab lowest wine clean
 
 verify: r  ## the port against goldens, live R and statsmodels
 	$(GD) verify --r require
@@ -49,6 +50,15 @@ bench: r  ## speed and memory, as ratios to peers; ONLY=fit picks one
 
 wheel-check: setup  ## install the wheel elsewhere, with no R, and run the README's commands
 	bash .ci/wheel-check
+
+colab: r  ## install beside Colab's versions, replacing none, and test there
+	$(WITH_VENV) bash .ci/colab
+
+lowest: setup  ## test with the lowest version of each dependency
+	$(WITH_VENV) bash .ci/lowest
+
+wine: setup  ## check, grade and verify on Windows' Python; needs wine and micromamba
+	$(WITH_VENV) bash .ci/wine
 
 clean:
 	rm -rf .venv build dist report
