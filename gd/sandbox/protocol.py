@@ -58,4 +58,3 @@ class Call(Data):
     seconds: float
     style: str = "lists"
     vectors: list[str] = []
-    watch: int = 0  # return this many values of each variable, in place of the result

@@ -27,7 +27,6 @@ from gd.sandbox.protocol import LACKS, Call, Load, Loaded, Problem
 from gd.sandbox.script_protocol import RunScript
 from gd.sandbox.scripts import run_script
 from gd.sandbox.surroundings import Files
-from gd.sandbox.watch import watch
 from gd.text import simplified
 from gd.values.codec import Data, from_plain, to_plain
 from gd.values.outcome import Outcome
@@ -118,7 +117,7 @@ def _attempt(function: Function, request: Call, ints: bool) -> Outcome:
     call = bound(function, args)
     try:
         with cpu_limit(request.seconds):
-            value = watch(call, request.watch) if request.watch else from_python(call())
+            value = from_python(call())
             changed = [name for name in before if from_python(args[name]) != before[name]]
     except OutOfTime:
         return Outcome("timeout")
