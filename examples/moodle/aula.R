@@ -1,8 +1,6 @@
 # Aula: prazos. Os dados são inventados.
 
-fora_do_prazo <- function(dias, prazo = 365) mean(dias > prazo)
-dispersao <- function(dias) sd(dias)
+processos <- read.csv("processos.csv")
 
-dias <- c(120, 340, 95, 410, 230, 180)
-fora_do_prazo(dias)
-dispersao(dias)
+fora_do_prazo <- mean(processos$dias > 365)
+dispersao <- sd(processos$dias)

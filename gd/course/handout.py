@@ -41,7 +41,9 @@ def write_handout(suite: Suite, golden: Golden, notebook: str, out: Path) -> lis
 def data_files(suite: Suite, golden: Golden) -> dict[str, bytes]:
     """The lesson's data, which go beside the notebook."""
     tables = (suite.folder / name for name in suite.spec.data if not name.lower().endswith(".r"))
-    return {file.name: file.read_bytes() for file in tables}
+    read = golden.script.files({}) if golden.script else {}
+    files = {file.name: file.read_bytes() for file in tables}
+    return files | {Path(name).name: content for name, content in read.items()}
 
 
 def _public_suite(suite: Suite) -> dict[str, bytes]:
@@ -55,5 +57,6 @@ def _public_suite(suite: Suite) -> dict[str, bytes]:
             named.append(spec[field])
             spec[field] = Path(spec[field]).name
     files = {Path(name).name: suite.folder / name for name in [*named, suite.golden_file.name]}
+    files |= {f"inputs/{file.name}": file for file in suite.input_files.values()}
     contents = {name: file.read_bytes() for name, file in files.items()}
     return contents | {"suite.toml": tomli_w.dumps(spec).encode()}

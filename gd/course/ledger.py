@@ -19,7 +19,7 @@ class Result(Data):
 
     cells: dict[str, str]  # of the gradebook, by column
     explanations: list[str] = []
-    optional: bool = False
+    excused: bool = False  # it was not checked, and that is neither a fault nor a doubt
 
     @property
     def target(self) -> str:

@@ -54,11 +54,12 @@ class Scheme:
 
     def _mark(self, versions: list[Entry]) -> Mark:
         mark = max((Mark(entry, self._points(entry)) for entry in versions), key=self._promise)
-        entry = mark.entry
-        unchecked = [name for name, points in mark.points.items() if points is None]
+        entry, excused = mark.entry, self._excused(mark.entry)
+        unknown = [name for name, points in mark.points.items() if points is None]
         lists = {
-            "no-total": unchecked,
-            "not-counted": [result.target for result in entry.results if result.optional],
+            "no-total": [name for name in unknown if name not in excused] or unknown,
+            "pro-rata": excused,
+            "not-counted": self.set_aside(entry),
             "other-versions": [other.file for other in versions if other is not entry],
             "not-run": entry.unused,
         }
@@ -67,14 +68,26 @@ class Scheme:
             mark.notes.append(Note("earlier-suite"))
         return mark
 
+    def set_aside(self, entry: Entry) -> list[str]:
+        """The targets that the suite can check for no one."""
+        return [r.target for r in entry.results if r.excused and r.target not in self.worth]
+
+    def _excused(self, entry: Entry) -> list[str]:
+        return [r.target for r in entry.results if r.excused and self.worth.get(r.target)]
+
     def _points(self, entry: Entry) -> dict[str, float | None]:
+        """An excused target earns the share that the others did, and so moves no mark."""
         verdicts = {result.target: result.verdict for result in entry.results}
-        points: dict[str, float | None] = {}
-        for name, worth in self.worth.items():
+        excused, earned = self._excused(entry), {}
+        counted = {name: worth for name, worth in self.worth.items() if name not in excused}
+        for name, worth in counted.items():
             verdict = verdicts.get(name, "not checked")
-            unknown = verdict == "not checked" and worth > 0
-            points[name] = None if unknown else worth * self._shares.get(verdict, 0)
-        return points
+            if verdict != "not checked" or not worth:
+                earned[name] = worth * self._shares.get(verdict, 0)
+        if len(earned) == len(counted) and any(counted.values()):
+            share = sum(earned.values()) / sum(counted.values())
+            earned |= {name: self.worth[name] * share for name in excused}
+        return {name: earned.get(name) for name in self.worth}
 
     def _promise(self, mark: Mark) -> tuple[float, bool]:
         """The most that a version could be worth, and whether that is certain."""

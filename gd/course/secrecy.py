@@ -47,7 +47,7 @@ def _drawn_here(suite: Suite, golden: Golden) -> Hidden | None:
 
     name = digest([golden.digests, suite.spec.seed])[:16]
     file = Path(platformdirs.user_data_path("gd-parity"), "hidden", f"{name}.json")
-    if not read_hidden(file, suite) and not why_no_r():
+    if not file.exists() and not why_no_r():
         write_sealed(file, draw_hidden(suite, golden, suite.spec.seed))
     return read_hidden(file, suite)
 
@@ -61,7 +61,8 @@ def account_for_hidden(judgement: Judgement, code: str) -> None:
             if _fails_only_hidden(trials):
                 verdict.notes.append(Note("fails-hidden"))
         elif not any(trial.case.hidden for trial in trials):
-            _doubt(verdict, run.golden.functions[verdict.target], code, run.suite.source)
+            r_source = run.suite.source + run.suite.script
+            _doubt(verdict, run.golden.targets[verdict.target], code, r_source)
         elif not any(trial.case.hidden and trial.passed for trial in trials):
             _withhold(verdict, "no-hidden-answer")
 

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from functools import partial
 from typing import Any
 
-from gd.checking.verdicts import Judgement
+from gd.checking.verdicts import Judgement, Verdict
 from gd.course import moodle
 from gd.course.ledger import Entry, Ledger, Result
 from gd.course.marks import Mark, Scheme, some
@@ -75,7 +75,7 @@ class Gradebook:
         shown |= {"student": submission.student.name, "id": submission.student.id}
         self.shown.append(shown)
         results = [
-            Result(_cells(shown, target), target["explanations"], verdict.optional)
+            Result(_cells(shown, target), target["explanations"], _is_excused(verdict))
             for verdict, target in zip(judgement.verdicts, shown["functions"], strict=True)
         ]
         code = submission.code().strip()
@@ -112,8 +112,8 @@ class Gradebook:
         self._note("by-hand", [mark.student.name for mark in marks if mark.total is None])
         several = (v for v in self._ledger.memory.entries.values() if len(v) > 1)
         self._note("several-versions", sorted(versions[0].student.name for versions in several))
-        results = (result for mark in marks for result in mark.entry.results)
-        self._note("not-counted", sorted({result.target for result in results if result.optional}))
+        aside = {name for mark in marks for name in self._scheme.set_aside(mark.entry)}
+        self._note("not-counted", sorted(aside))
 
     def _points(self, points: float | None) -> str:
         return number(points, comma=self._words.language == "pt") or "?"
@@ -157,8 +157,8 @@ class Gradebook:
 
     def _comment(self, mark: Mark) -> str:
         """The verdicts in a line. Moodle takes a comment for HTML."""
-        verdicts = (f"{r.target}: {self._words(r.verdict)}" for r in mark.entry.results)
-        return html.escape("; ".join(verdicts))
+        results = (result for result in mark.entry.results if not result.excused)
+        return html.escape("; ".join(f"{r.target}: {self._words(r.verdict)}" for r in results))
 
     def _class_page(self, marks: list[Mark]) -> bytes:
         left_out = sorted(
@@ -169,13 +169,19 @@ class Gradebook:
         return show(mistakes=_by_mistake(marks), left_out=left_out, **context).encode()
 
 
+def _is_excused(verdict: Verdict) -> bool:
+    """Not required; or built on a wrong result, which has already cost its points."""
+    follows = any(cause.code == "follows" for cause in verdict.explanation.causes)
+    return verdict.word == "not checked" and (verdict.optional or follows)
+
+
 def _by_mistake(marks: list[Mark]) -> list[tuple[str, list[str], list[tuple[Mark, str]]]]:
     """Each mistake, commonest first, with its targets, and its students and where each made it."""
     students: dict[str, dict[str, tuple[Mark, str]]] = defaultdict(dict)
     targets: dict[str, set[str]] = defaultdict(set)
     for mark in marks:
         for result in mark.entry.results:
-            for text in () if result.optional else result.explanations:
+            for text in () if result.excused else result.explanations:
                 students[text].setdefault(mark.student.key, (mark, result.target))
                 targets[text].add(result.target)
     ranked = sorted(students, key=lambda text: -len(students[text]))

@@ -1,12 +1,10 @@
 """The notebook that students start from."""
 
+import json
 import keyword
 import re
 import unicodedata
 from collections.abc import Iterator
-
-import nbformat
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from gd.checking.judge import asked
 from gd.course import wheel
@@ -14,6 +12,7 @@ from gd.course.handout import SUITE, archive_name, data_files
 from gd.reports.wording import Wording
 from gd.suites.cases import Parameter, Target
 from gd.suites.golden import Golden
+from gd.suites.script import Script
 from gd.suites.suite import Suite
 from gd.values.pasting import source
 from gd.values.python import to_python
@@ -29,32 +28,50 @@ if Path({archive!r}).exists():
 %pip install --quiet ./{wheel}"""
 CHECK = 'from gd import check\n\ncheck("{suite}", lang="{language}")'
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-Cell = tuple[str, str]  # "text" or "code", and its source
+NEVER_RUN: dict[str, object] = {"execution_count": None, "outputs": []}
+Cell = tuple[str, str]  # "markdown" or "code", and its source
 
 
 def starter(suite: Suite, golden: Golden, words: Wording) -> str:
     """The R to translate, a place for each target, and a cell that checks."""
-    makers = {"text": new_markdown_cell, "code": new_code_cell}
     cells = [
-        makers[kind](text, id=f"cell-{number}")
-        for number, (kind, text) in enumerate(_cells(suite, golden, words))
+        {"cell_type": kind, "metadata": {}, "source": text.splitlines(keepends=True)}
+        | (NEVER_RUN if kind == "code" else {})
+        for kind, text in _cells(suite, golden, words)
     ]
-    return str(nbformat.writes(new_notebook(cells=cells, metadata={"kernelspec": KERNEL})))
+    notebook = {"cells": cells, "metadata": {"kernelspec": KERNEL}}
+    return json.dumps(notebook | {"nbformat": 4, "nbformat_minor": 4}, ensure_ascii=False, indent=1)
 
 
 def _cells(suite: Suite, golden: Golden, words: Wording) -> Iterator[Cell]:
     archive, targets = archive_name(suite), asked(suite, golden)
-    yield "text", f"# {_literal(suite.spec.title or suite.name)}\n\n{words('starter-task')}"
-    yield "text", words("starter-set-up", archive=_code(archive))
+    yield "markdown", f"# {_literal(suite.spec.title or suite.name)}\n\n{words('starter-task')}"
+    yield "markdown", words("starter-set-up", archive=_code(archive))
     yield "code", SET_UP.format(archive=archive, suite=SUITE, wheel=wheel.NAME)
     if files := data_files(suite, golden):
-        yield "text", words("starter-data", names=", ".join(map(_code, files)))
+        yield "markdown", words("starter-data", names=", ".join(map(_code, files)))
     if functions := [name for name in targets if name in golden.functions]:
-        yield "text", f"{words('starter-functions')}\n\n{_r_block(suite.source)}"
+        yield "markdown", f"{words('starter-functions')}\n\n{_r_block(suite.source)}"
         for name in functions:
             yield "code", _stub(name, golden.functions[name], words)
-    yield "text", words("starter-check")
+    if golden.script and (results := [name for name in targets if name in golden.results]):
+        yield "markdown", f"{words('starter-script')}\n\n{_r_block(suite.script)}"
+        yield "code", "".join(f"# {line}\n" for line in _about_inputs(golden.script, words))
+        for name in results:
+            spec = suite.spec.results[name]
+            aside = "" if spec.required else f" ({words('starter-optional')})"
+            yield "code", f"# {_identifier(spec.python or name)} = ...{aside}\n"
+    yield "markdown", words("starter-check")
     yield "code", CHECK.format(suite=SUITE, language=words.language)
+
+
+def _about_inputs(script: Script, words: Wording) -> Iterator[str]:
+    yield words("starter-inputs")
+    inputs = script.inputs.values()
+    if names := [_identifier(i.names[0]) for i in inputs if i.kind in ("typed", "drawn")]:
+        yield words("starter-variables", names=", ".join(names))
+    if any(found.seeded for found in inputs):
+        yield words("starter-draws")
 
 
 def _stub(name: str, target: Target, words: Wording) -> str:

@@ -10,7 +10,7 @@ WORTH = {"a": FunctionSpec(points=3), "b": FunctionSpec(), "free": FunctionSpec(
 
 def entry(*verdicts, file="t.py", suite="now"):
     results = [Result({"function": n, "verdict": v}) for n, v in zip(WORTH, verdicts, strict=False)]
-    results.append(Result({"function": "aside", "verdict": "not checked"}, optional=True))
+    results.append(Result({"function": "aside", "verdict": "not checked"}, excused=True))
     return Entry(Student("Ana"), file, "", results, False, suite)
 
 
@@ -30,6 +30,16 @@ def test_points_follow_the_verdict(verdicts, total):
     found = mark(entry(*verdicts))
     assert found.total == total
     assert [note.code for note in found.notes] == ["no-total", "not-counted"][total is not None :]
+
+
+@pytest.mark.parametrize(
+    ("other", "total"), [("faithful", 4), ("missing", 0), ("not checked", None)]
+)
+def test_an_excused_target_neither_costs_nor_earns(other, total):
+    work = entry("not checked", other, "faithful")
+    work.results[0].excused = True
+    found = mark(work)
+    assert found.total == total and "pro-rata" in [note.code for note in found.notes]
 
 
 def test_a_suite_can_take_points_for_fragile():

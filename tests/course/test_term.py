@@ -20,6 +20,7 @@ from nbclient import NotebookClient
 
 from gd.course import wheel
 from gd.course.folders import zipped
+from gd.suites.golden import read_golden
 from gd.suites.suite import find_suite
 
 WORKSHEET = """Identificador,"Nome completo",Status,Nota,"Nota máxima","Última modificação (nota)"
@@ -133,3 +134,32 @@ def play(cli, in_colab, tmp_path):
 def test_a_term_on_the_tutorial(play, faithful, lookup_table):
     wrong = faithful.replace("range(1000)", "range(999)", 1)
     play("tutorial", faithful, wrong, lookup_table, "5,00")
+
+
+def table_of_results(suite):
+    """The Python of a student who looks a script's results up by the text of its data."""
+    golden, table = read_golden(suite), {}
+    for name, target in golden.results.items():
+        for case in target.cases:
+            text = golden.script.files(case.args)["processos.csv"].decode()
+            table.setdefault(text, {})[name] = case.expected.value.items[0]
+    lookups = "".join(f"{name} = found[{name!r}]\n" for name in golden.results)
+    return (
+        f"from math import nan\ntable = {table}\ntext = open('processos.csv', encoding='utf-8').read()\n"
+        f"found = table.get(text, next(iter(table.values())))\n{lookups}"
+    )
+
+
+def test_a_term_on_a_script_lesson(needs_r, cli, play, root, tmp_path):
+    cli("init", root / "examples/moodle/aula.R", "--out", suite := tmp_path / "prazos")
+    honest, wrong = (f.read_text() for f in sorted(root.glob("examples/moodle/entregas/*/*.py")))
+    play(suite, honest, wrong, table_of_results, "5,00")
+    data = (tmp_path / "handout/processos.csv").read_text()
+    assert data == (suite / "inputs/processos.csv").read_text()
+    starter = (tmp_path / "handout/prazos.ipynb").read_text()
+    assert "# dispersao = ..." in starter and "sd(processos$dias)" in starter
+    seed = str(find_suite(suite).spec.seed).encode()
+    published = [
+        file for folder in ("handout", "marks") for file in (tmp_path / folder).rglob("*.*")
+    ]
+    assert len(seed) > 9 and not [file for file in published if seed in file.read_bytes()]

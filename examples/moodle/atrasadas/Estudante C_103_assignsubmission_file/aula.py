@@ -1,10 +1,7 @@
+import statistics
+
 import pandas as pd
 
-
-def fora_do_prazo(dias, prazo=365):
-    dias = pd.Series(dias)
-    return None if dias.isna().any() else (dias > prazo).mean()
-
-
-def dispersao(dias):
-    return pd.Series(dias).std(skipna=False)
+dias = pd.read_csv("processos.csv")["dias"].tolist()
+fora_do_prazo = sum(d > 365 for d in dias) / len(dias)
+dispersao = statistics.stdev(dias)

@@ -1,9 +1,5 @@
-import numpy as np
+import pandas as pd
 
-
-def fora_do_prazo(dias, prazo=365):
-    return np.nan if np.isnan(dias).any() else np.mean(np.array(dias) > prazo)
-
-
-def dispersao(dias):
-    return np.std(dias, ddof=1)
+processos = pd.read_csv("processos.csv")
+fora_do_prazo = (processos["dias"] > 365).mean()
+dispersao = processos["dias"].std()

@@ -1,9 +1,6 @@
 import numpy as np
+import pandas as pd
 
-
-def fora_do_prazo(dias, prazo=365):
-    return sum(d > prazo for d in dias) / len(dias)
-
-
-def dispersao(dias):
-    return np.std(dias)
+dias = pd.read_csv("/content/processos.csv")["dias"]
+fora_do_prazo = np.mean(dias > 365)
+dispersao = np.std(dias)
