@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 from gd.checking.allowances import Terms
+from gd.checking.port import NO_MODULE, port_of
 from gd.checking.verdicts import GOLDEN, Judgement
-from gd.checking.verify import NO_MODULE, port_of, verify_port
+from gd.checking.verify import verify_port
 from gd.errors import InputError
 from gd.reports.terminal import feedback_lines
 from gd.reports.wording import Wording
@@ -28,13 +29,7 @@ def parity_tests(suite: str | Path, module: str | None = None) -> Callable[[str,
     if not port_of(found):
         raise InputError(f"Nothing to test: {NO_MODULE}.")
     terms = Terms(found, golden)
-    cases = [
-        (name, case.name)
-        for name, target in terms.golden.targets.items()
-        for case in target.binding(
-            port=True, exact=getattr(found.spec.target(name), "exact", False)
-        )
-    ]
+    cases = [(name, case.name) for name in terms.golden.targets for case in terms.cases(name)]
     cases += terms.known
     cases += [(name, "skipped") for name in terms.skipped]
     cases += [(name, "set aside") for name in found.spec.set_aside | golden.set_aside]

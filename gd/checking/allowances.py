@@ -1,4 +1,4 @@
-"""What suite.toml allows a port: functions skipped, differences accepted, tolerances widened."""
+"""What suite.toml allows a port: targets skipped, differences accepted, tolerances widened."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -33,7 +33,7 @@ class Allowance(Data):
 
 
 def allowances(suite: Suite, golden: Golden) -> Iterator[Allowance]:
-    for name in golden.functions:
+    for name in golden.targets:
         spec = suite.spec.target(name)
         if spec.skip:
             yield Allowance(name, "skip", reason=spec.skip)
@@ -55,22 +55,29 @@ class Terms:
         self.skipped = {a.target: a for a in allowances(suite, golden) if a.kind == "skip"}
         self.known: dict[tuple[str, str], Allowance] = {}  # by target and oracle
         self._apart: dict[str, list[Oracle]] = {}
-        targets = {n: t for n, t in golden.functions.items() if n not in self.skipped}
-        self.golden = replace(golden, functions={n: self._bound(n, t) for n, t in targets.items()})
+        functions, results = (
+            {name: self._bound(name, t) for name, t in targets.items() if name not in self.skipped}
+            for targets in (golden.functions, golden.results)
+        )
+        self.golden = replace(golden, functions=functions, results=results)
+
+    def cases(self, name: str) -> list[Case]:
+        """The recorded cases that bind a target."""
+        return self.golden.targets[name].binding(port=True, exact=self._is_exact(name))
 
     def oracles(self, live: Mapping[str, list[Oracle]]) -> dict[str, list[Oracle]]:
         """Live R's answers on these terms, and the cases that were set apart."""
         found = {}
         for name in self.golden.targets:
             bound = [replace(o, cases=self._binding(name, o.cases)) for o in live.get(name, ())]
-            found[name] = [oracle for oracle in bound + self._apart.get(name, []) if oracle.cases]
+            found[name] = [oracle for oracle in bound + self._apart[name] if oracle.cases]
         return found
 
     def settle(self, judgement: Judgement) -> None:
         """Turn a judgement on these terms into one that shows each allowance."""
         (run,), verdicts = judgement.runs, judgement.verdicts
         run.golden = self._recorded
-        judged = {v.target for v in verdicts if v.against == GOLDEN and v.word != "missing"}
+        judged = {v.target for v in verdicts if v.against == GOLDEN and v.cases}
         for (name, against), known in self.known.items():
             found = next((v for v in verdicts if (v.target, v.against) == (name, against)), None)
             if found:
@@ -100,9 +107,12 @@ class Terms:
         )
         return Verdict(known.target, "not checked", against, detail=detail)
 
+    def _is_exact(self, name: str) -> bool:
+        return name in self._recorded.functions and self._suite.spec.functions[name].exact
+
     def _bound(self, name: str, target: Target) -> Target:
-        spec = self._suite.spec.functions[name]
-        if spec.exact and spec.tolerance:
+        spec, exact = self._suite.spec.target(name), self._is_exact(name)
+        if exact and spec.tolerance:
             raise InputError(
                 f"`{name}` has both `exact` and a `tolerance` in suite.toml; keep one."
             )
@@ -112,9 +122,9 @@ class Terms:
                 raise InputError(f"Give the reason why `{name}` may differ on `{scope}`.")
             against = f"known difference {number}"
             self.known[name, against] = Allowance(name, "accept", scope, reason)
-            cases = target.binding(port=True, exact=spec.exact)
+            cases = target.binding(port=True, exact=exact)
             covered = [c for c in self._widened(name, cases) if self._covers(name, scope, c)]
-            self._apart[name].append(Oracle(against, covered, spec.exact))
+            self._apart[name].append(Oracle(against, covered, exact))
         bound = replace(target, cases=self._binding(name, target.cases))
         if not bound.graded():
             raise InputError(
@@ -134,7 +144,7 @@ class Terms:
 
     def _covers(self, name: str, scope: str, case: Case) -> bool:
         """Whether `scope`, a case's name or a condition, takes in this case."""
-        target = self._recorded.functions[name]
+        target = self._recorded.targets[name]
         if any(scope == recorded.name for recorded in target.cases):
             return any(scope == named.name and case.args == named.args for named in target.cases)
         try:

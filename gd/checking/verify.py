@@ -11,21 +11,20 @@ from typing import NamedTuple
 
 from gd.checking.allowances import Terms
 from gd.checking.judge import Oracles, judge
+from gd.checking.port import NO_MODULE, load_of, port_of
 from gd.checking.verdicts import GOLDEN, Judgement, Run, Verdict, not_run
 from gd.errors import InputError
-from gd.files import digest, read_text
+from gd.files import digest
 from gd.live_r.session import RSession, open_r
 from gd.recording.live import LIVE, ask_r
 from gd.recording.results import live_results
 from gd.sandbox.pool import Pool
-from gd.sandbox.protocol import Load
 from gd.suites.golden import Golden
 from gd.suites.suite import Suite, bundled_names
 from gd.suites.trial import tried
 from gd.values.labels import Reading
 
 Suites = list[tuple[Suite, Golden]]
-NO_MODULE = 'name your Python module in suite.toml, as module = "name"'
 
 
 class _RSide(NamedTuple):
@@ -80,16 +79,7 @@ def verify_port(
     """Judge the module that a suite names; if it names none, judge its golden by live R."""
     if port_of(suite):
         terms = Terms(suite, golden)
-        code = _load(suite, terms.golden)
-        with ExitStack() as stack:
-            if golden.results:  # a script writes its case's files where it runs
-                code = _as_script(suite, code)
-                pool = stack.enter_context(Pool(strangers=True, hidden=[suite.folder]))
-            bound = terms.golden, code, lambda: terms.oracles(oracles())
-            result = judge(pool, suite, *bound, port=True)
-        if golden.results:
-            result.runs[0].candidate = digest(code.files[code.entries[0]])
-        _refuse_unloadable(result)
+        result = _judge_port(pool, suite, terms.golden, lambda: terms.oracles(oracles()))
         terms.settle(result)
         golden = terms.golden
     else:
@@ -108,51 +98,27 @@ def crosschecks(suites: list[Suite]) -> list[ModuleType]:
     return [import_module(f"gd.checking.crosschecks.{name}") for name in names]
 
 
-def port_of(suite: Suite) -> str:
-    """The suite's module; without one, the first that a function names as its own."""
-    places = (spec.python.rpartition(":")[0] for spec in suite.spec.functions.values())
-    return suite.spec.module or next(filter(None, places), "")
-
-
-def _load(suite: Suite, golden: Golden) -> Load:
-    specs = {name: suite.spec.functions[name] for name in golden.functions}
-    names = {name: spec.python or name for name, spec in specs.items()}
-    names |= {spec.trace: spec.trace for spec in specs.values() if spec.trace}
-    module = port_of(suite)
-    path = [] if suite.bundled and not suite.own_module else [suite.folder, Path.cwd()]
-    place = ((Path.cwd() if suite.own_module else suite.folder) / module).resolve()
-    if module.endswith(".py") or (path and (place / "__init__.py").is_file()):
-        module, folder = _importable(place)
-        path.insert(0, folder)
-    return Load(names, module=module, path=list(map(str, path)))
-
-
-def _as_script(suite: Suite, code: Load) -> Load:
-    """The port as a file to run, with the modules beside it."""
-    file = suite.folder / suite.spec.module
-    if file.suffix not in (".py", ".ipynb"):
-        raise InputError(
-            "This suite checks a script's results: give a .py or .ipynb file as its module."
-        )
-    text = read_text(file)
-    beside = {
-        other.name: read_text(other) for other in file.parent.glob("*.py") if other.stem in text
-    }
-    return Load(code.functions, beside | {file.name: text}, [file.name])
-
-
-def _importable(place: Path) -> tuple[str, Path]:
-    """What to load for a file or a package's folder, and the folder to import from.
-
-    Whatever lies in a package goes by its dotted name, or its relative imports would fail.
-    """
-    top = place
-    while (top.parent / "__init__.py").is_file():
-        top = top.parent
-    if top == place and not place.is_dir():
-        return str(place), place.parent
-    parts = place.with_suffix("").relative_to(top.parent).parts
-    return ".".join(parts).removesuffix(".__init__"), top.parent
+def _judge_port(
+    pool: Pool, suite: Suite, golden: Golden, oracles: Callable[[], Oracles]
+) -> Judgement:
+    code = load_of(suite, golden)
+    with ExitStack() as stack:
+        if golden.results:  # a script writes its case's files where it runs
+            pool = stack.enter_context(Pool(strangers=True, hidden=[suite.folder]))
+        result = judge(pool, suite, golden, code, oracles, port=True)
+    if golden.results:
+        result.runs[0].candidate = digest(sorted(code.files.values()))
+    _refuse_unloadable(result)
+    for verdict in result.verdicts:
+        # A student may draw a sample of their own; a port must draw the cases that R drew.
+        if any(cause.code == "own-draw-seeded" for cause in verdict.explanation.causes):
+            verdict.word, verdict.optional = "unfaithful", False
+            verdict.explanation.causes.clear()
+            verdict.detail = (
+                "it is not R's draw. Draw it with gd.r after r.set_seed, "
+                'or give it skip = "the reason" in suite.toml.'
+            )
+    return result
 
 
 def _refuse_unloadable(result: Judgement) -> None:
