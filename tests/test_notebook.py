@@ -9,6 +9,12 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
 
+def run(folder, cells):
+    notebook = new_notebook(cells=list(map(new_code_cell, cells)))
+    NotebookClient(notebook, allow_errors=True, resources={"metadata": {"path": folder}}).execute()
+    return notebook
+
+
 @pytest.fixture(scope="module")
 def session(root, faithful, tmp_path_factory):
     """A student's sitting: the notebook after it, and its checking cells' outputs by label."""
@@ -28,8 +34,7 @@ def session(root, faithful, tmp_path_factory):
         "no suite": "check('nothing')",
         "no language": "check(lang='fr')",
     }
-    notebook = new_notebook(cells=list(map(new_code_cell, cells.values())))
-    NotebookClient(notebook, allow_errors=True, resources={"metadata": {"path": folder}}).execute()
+    notebook = run(folder, cells.values())
     outputs = {label: cell.outputs for label, cell in zip(cells, notebook.cells, strict=True)}
     return folder, notebook, outputs
 
@@ -72,3 +77,38 @@ def test_a_script_can_check_itself(faithful, root, tmp_path):
     (tmp_path / "a.py").write_text(f"{faithful}\nfrom gd import check\ncheck(lang='en')")
     done = subprocess.run([sys.executable, tmp_path / "a.py"], capture_output=True, text=True)
     assert done.stdout.startswith("Faithful to R"), done.stderr
+
+
+@pytest.mark.slow
+def test_a_script_lessons_results_are_judged_as_they_stand(cli, needs_r, root, tmp_path):
+    (tmp_path / "casos.csv").write_text(
+        "dias\n" + "\n".join(map(str, [12, 340, 95, 41, 230, 18, 505, 77]))
+    )
+    (tmp_path / "aula.R").write_text('casos <- read.csv("casos.csv")\ndesvio <- sd(casos$dias)\n')
+    cli("init", tmp_path / "aula.R", "--out", tmp_path / "suite")
+    start = (
+        f"import sys; sys.path.insert(0, {str(root)!r})\nfrom gd import check\nimport pandas as pd"
+    )
+    colab = "from google.colab import drive\nfrom tqdm import tqdm\ndrive.mount('/content/drive')"
+    right, wrong = (
+        "desvio = pd.Series(list(tqdm(casos.dias))).std()",
+        "desvio = casos.dias.std(ddof=0)",
+    )
+    checks = "check('suite', lang='en')"
+    cells = [
+        start,
+        colab,
+        "casos = pd.read_csv('casos.csv')",
+        wrong,
+        checks,
+        right,
+        checks,
+        wrong,
+        checks,
+    ]
+    shown = [
+        c.outputs[0].data["text/plain"] for c in run(tmp_path, cells).cells if c.source == checks
+    ]
+    assert [text.splitlines()[1] for text in shown] == [
+        f"desvio: {un}faithful" for un in ("un", "", "un")
+    ]

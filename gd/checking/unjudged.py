@@ -6,6 +6,7 @@ from gd.sandbox.protocol import LACKS
 from gd.suites.trial import Trial
 from gd.values.outcome import Outcome
 
+NOT_FROM_PIP = {"python": "lacks-python", "google.colab": "lacks-colab"}
 # Where the name that is imported is not the name that is installed.
 DISTRIBUTIONS = {
     "sklearn": "scikit-learn",
@@ -38,7 +39,7 @@ def hindered(target: str, trials: list[Trial]) -> Verdict | None:
 def lacking(target: str, lack: str, message: str = "") -> Verdict:
     """The verdict "not checked", with the mend for a lack: see gd.sandbox.lacks."""
     name, _, version = lack.replace(">=", "==").partition("==")
-    code = "lacks-python" if name == "python" else "lacks-version" if version else "lacks-library"
+    code = NOT_FROM_PIP.get(name, "lacks-version" if version else "lacks-library")
     details = {"name": name, "version": version, "package": DISTRIBUTIONS.get(name, name)}
     verdict = because(target, "not checked", Note(code, details))
     verdict.detail = f"could not check: it needs {lack}"

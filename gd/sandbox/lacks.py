@@ -12,10 +12,10 @@ from typing import Any
 import pandas as pd
 
 from gd.sandbox.stand_ins import MENTION, stand_in
-from gd.sandbox.statements import is_own
 from gd.sandbox.versions import as_in_colab, differs_from_colab, version_for
 from gd.values.value import Value
 
+STUDENTS = "__student__"  # among the globals of a student's module
 OFTEN_MISSPELT = ("numpy", "pandas", "math", "scipy", "matplotlib", "statistics", "statsmodels")
 
 
@@ -57,7 +57,7 @@ class Lacks:
         fromlist: Any = (),
         level: int = 0,
     ) -> Any:
-        if level or not is_own(sys._getframe(1).f_code.co_filename):
+        if level or STUDENTS not in (globals or ()):
             return self._real_import(name, globals, locals, fromlist, level)
         module = "google.colab" if name == "google" and "colab" in (fromlist or ()) else name
         try:

@@ -6,14 +6,14 @@ import ast
 import re
 import sys
 import traceback
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from importlib.machinery import FileFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple, Self
 
 from gd.files import verbatim
-from gd.sandbox.lacks import lacks
+from gd.sandbox.lacks import STUDENTS, lacks
 from gd.sandbox.limits import OutOfTime, cpu_limit
 from gd.sandbox.notebooks import PYTHON_CELLS, parse
 from gd.sandbox.protocol import Problem
@@ -40,6 +40,7 @@ class Script:
         self.namespace, self.problems, self._cautious = vars(module), problems, cautious
         self._defined: set[str] = set()
         self._future = 0  # compiler flags, which must outlast the statement that sets them
+        self.namespace[STUDENTS] = True
         self.namespace.update(display=print, get_ipython=lambda: _Shell(self.namespace))
 
     def run(self, name: str, text: str) -> Self:
@@ -108,8 +109,8 @@ class _Shell(Inert):
     def __init__(self, namespace: dict[str, Any]) -> None:
         self._namespace = namespace
 
-    def getoutput(self, _command: str) -> list[str]:
-        return []
+    def __iter__(self) -> Iterator[str]:  # type: ignore[override]
+        return iter(())  # a command's lines
 
     def run_cell_magic(self, magic: str, _line: str, body: str) -> None:
         """Jupyter writes this call for a cell's magic when it exports a script."""

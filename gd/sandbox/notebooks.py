@@ -12,6 +12,8 @@ PYTHON_CELLS = ("time", "timeit", "capture", "prun", "python", "python3")
 CELL_MAGIC = re.compile(r"\s*%%(\w+).*")
 WRITES_MODULE = re.compile(r"\s*%%(?:write)?file +(\w+\.py) *\n")
 TIMED = re.compile(r"^([ \t]*(?:[\w, ]+=[ \t]*)?)%time[ \t]+", re.M)
+# On Python 3.12 and later, the IPython of Colab reads `a = !ls` only as its equal, `a = %sx ls`.
+CAPTURED = re.compile(r"^([\w, \t]+=[ \t]*)!", re.M)
 BARE_PIP = re.compile(r"^([ \t]*)(?=(?:pip3?|conda) install )", re.M)  # IPython supplies the %
 DEFINED = re.compile(
     r"^[ \t]*(?:def[ \t]+(\w+)|(\w+)[ \t]*(?:=|<-)[ \t]*(?:lambda|function))", re.M
@@ -55,7 +57,7 @@ def without_magics(source: str) -> str:
 
     while magic := CELL_MAGIC.match(source):
         source = "\n" * magic[0].count("\n") + source[magic.end() :]
-    source = BARE_PIP.sub(r"\1%", TIMED.sub(r"\1", source))
+    source = BARE_PIP.sub(r"\1%", CAPTURED.sub(r"\1%sx ", TIMED.sub(r"\1", source)))
     blank_lines = source[: len(source) - len(source.lstrip())].count("\n")  # which IPython drops
     return "\n" * blank_lines + LineKeeper().transform_cell(source)  # type: ignore[no-untyped-call]
 

@@ -30,7 +30,7 @@ def test_help_loads_nothing_heavy():
 
 def test_every_module_imports_without_the_linux_only_ones():
     code = """
-import pkgutil, sys, gd
+import pkgutil, sys, gd, IPython
 from importlib import import_module
 sys.modules.update(dict.fromkeys(["resource", "pyseccomp", "py_landlock", "rpy2"]))
 for module in pkgutil.walk_packages(gd.__path__, "gd."):

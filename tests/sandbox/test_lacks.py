@@ -49,6 +49,7 @@ def test_a_library_that_only_shows_things_or_is_not_used_costs_nothing(pool, top
         ("", "try: import no_such_library\n    except ImportError: return 0", "no_such_library"),
         ("import lets_plot", "return lets_plot.data()['n'].sum()", "lets_plot"),
         ("import lets_plot", "return [n for n in lets_plot.data()]", "lets_plot"),
+        ("from google import colab", "return int(colab.userdata.get('n'))", "google.colab"),
         # The student's own faults
         ("import no_such_library", "return typo", ""),
         ("import nunpy as np", "return np.pi", ""),
@@ -96,3 +97,20 @@ def test_an_f_string_for_a_newer_python_is_no_syntax_error_of_the_students(pool)
     with Candidate(pool, Load({"f": "f"}, {"a.py": source}, ["a.py"])) as candidate:
         lacks = [problem.lacks for problem in candidate.loaded.problems]
     assert lacks == (["python>=3.12"] if sys.version_info < (3, 12) else [])
+
+
+@pytest.mark.parametrize(
+    ("start", "old", "new", "word"),
+    [
+        ("import no_such_library, math", "", "", "faithful"),
+        ("from no_such_library import fast", "def fi", "@fast\ndef fi", "not checked"),
+        ("import no_such_library", "abs(", "no_such_library.abs(", "not checked"),
+        ("import no_such_library", "return intercept\n", "return intercept + (ta == 1 and no_such_library.n)\n", "not checked"),
+        ("import no_such_library", "return intercept\n", "return intercept + 1 + (ta == 1 and no_such_library.n)\n", "unfaithful"),
+        ("import lets_plot", "return intercept\n", "lets_plot.show(x); return -intercept\n", "unfaithful"),
+    ],
+)  # fmt: skip
+def test_a_lack_gives_not_checked_and_never_hides_a_fault(judge, faithful, start, old, new, word):
+    verdict = judge(f"{start}\n{faithful.replace(old, new)}")["fi"]
+    assert verdict.word == word
+    assert (word == "not checked") == ("no_such_library" in verdict.detail)
