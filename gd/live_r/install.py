@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from importlib import invalidate_caches
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,7 +22,11 @@ OLDEST = (4, 5)  # rpy2 3.6.9 calls R_getVar, which older Rs lack
 # With icu 78, R needs a newer libstdc++ than the one that numpy loads on Debian 12.
 PINS: tuple[str, ...] = ("r-base 4.5.2.*", "r-purrr 1.2.2.*", "icu 75.1.*", "r-tidyverse 2.0.*")
 PINS += ("r-knitr", "r-rmarkdown", "r-yaml")
-RPY2 = ("rpy2==3.6.9", "rpy2-rinterface==3.6.7", "rpy2-robjects==3.6.6")
+# What only R needs, by module; it is left out of a student's install.
+ON_DEMAND = {
+    "rpy2": ("rpy2==3.6.9", "rpy2-rinterface==3.6.7", "rpy2-robjects==3.6.6"),
+    "rattler": ("py-rattler==0.30.0",),
+}
 RECEIPT = "gd-parity-packages.txt"  # written last, so half an install never counts as one
 
 
@@ -82,6 +87,7 @@ def is_on_conda_forge(package: str) -> bool:
     """Whether conda-forge has this package, built for the private R, and can be reached."""
     import asyncio
 
+    require("rattler")
     try:
         asyncio.run(_solve([f"r-{package.lower()}"]))
     except Exception:  # rattler's errors share no base class
@@ -100,8 +106,6 @@ def install_r(packages: Sequence[str] = (), announce: Callable[[str], None] = pr
     """Install or complete the private R; downloads are cached, so a second try resumes."""
     import asyncio
 
-    import rattler
-
     folder = private_folder()
     if " " in str(folder):
         raise InputError(
@@ -112,6 +116,9 @@ def install_r(packages: Sequence[str] = (), announce: Callable[[str], None] = pr
     marks = [mark for mark in (receipt, unfinished) if mark.exists()]
     if not _is_ours(folder) or (not marks and any(folder.iterdir())):
         raise InputError(f"{folder} holds other files: set GD_PARITY_R_DIR to an empty folder.")
+    require("rattler")
+    import rattler
+
     names = ", ".join(packages)
     announce(f"Installing {names or 'R (about 2 GB)'} from conda-forge, in {folder}.")
     extras = {f"r-{name.lower()}" for name in packages}
@@ -134,10 +141,15 @@ def install_r(packages: Sequence[str] = (), announce: Callable[[str], None] = pr
     return folder / "lib" / "R"
 
 
-def install_rpy2() -> None:
-    """Install rpy2 in ABI mode, in which it needs neither R nor a compiler."""
-    environment = os.environ | {"RPY2_CFFI_MODE": "ABI"}
-    if subprocess.call([sys.executable, "-m", "pip", "install", "-q", *RPY2], env=environment):
+def require(module: str) -> None:
+    """Install one of ON_DEMAND into this Python, unless it is there."""
+    if find_spec(module):
+        return
+    packages = ON_DEMAND[module]
+    print(f"Installing {packages[0]} into this Python.", file=sys.stderr)
+    environment = os.environ | {"RPY2_CFFI_MODE": "ABI"}  # rpy2 then needs no R and no compiler
+    if subprocess.call([sys.executable, "-m", "pip", "install", "-q", *packages], env=environment):
         raise InputError(
-            f"rpy2 could not be installed. With RPY2_CFFI_MODE=ABI, install {RPY2[0]}."
+            f"pip could not install {packages[0]}. Install it yourself, with RPY2_CFFI_MODE=ABI."
         )
+    invalidate_caches()

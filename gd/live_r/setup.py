@@ -1,7 +1,6 @@
 """Make live R work on this machine."""
 
 from collections.abc import Callable, Sequence
-from importlib.util import find_spec
 from pathlib import Path
 
 from gd.errors import InputError
@@ -14,9 +13,7 @@ NEEDED = ("purrr", "knitr", "rmarkdown", "yaml")  # by the bundled suites, and t
 def set_up_r(packages: Sequence[str], announce: Callable[[str], None]) -> Path:
     """The home of a usable R that has these packages; what is lacking is installed."""
     wanted = parse_wanted(packages)
-    if find_spec("rpy2") is None:
-        announce("Installing rpy2 into this Python.")
-        install.install_rpy2()
+    install.require("rpy2")
     home, private = install.find_r(), install.private_folder()
     if (
         home is None

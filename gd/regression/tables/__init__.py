@@ -8,7 +8,6 @@ import pandas as pd
 from gd.errors import InputError
 from gd.files import encoding_of
 from gd.regression.tables.delimited import read_delimited
-from gd.regression.tables.workbook import sheet_as_text
 
 MAX_BYTES = 200_000_000
 R_SUFFIXES = (".rds", ".rda", ".rdata")
@@ -33,6 +32,8 @@ def read_table(
 
             return read_r_data(path, sheet)
         if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
+            from gd.regression.tables.workbook import sheet_as_text
+
             # In a workbook, an empty cell is missing even among words.
             return read_delimited(sheet_as_text(path, sheet), decimal).replace("", np.nan)
         with path.open(encoding=_encoding(path)) as text:
