@@ -4,6 +4,8 @@ import math
 
 import numpy as np
 
+from gd import r
+
 
 def resumo(dias):
     dias = np.asarray(dias, float)
@@ -23,23 +25,11 @@ def mais_rapido(dias):
 
 
 def marcos(inicio, fim, passo=30):
-    passos = 0 if inicio == fim else int((fim - inicio) / passo + 1e-10)
-    return [inicio + i * passo for i in range(passos + 1)]
-
-
-def arredondar(valor, casas):
-    """R's round: the nearer of the two candidates and, on a tie, the even one."""
-    if math.isnan(valor):
-        return valor
-    escala, tamanho = 10**casas, abs(valor)
-    piso = math.floor(tamanho * escala)
-    baixo, alto = piso / escala, math.ceil(tamanho * escala) / escala
-    sobe = (alto - tamanho, piso % 2 == 0) < (tamanho - baixo, True)
-    return math.copysign(alto if sobe else baixo, valor)
+    return r.seq(inicio, fim, by=passo)
 
 
 def custas(valores, aliquota=0.5):
-    return [arredondar(valor * aliquota, 1) for valor in valores]
+    return r.round(np.asarray(valores) * aliquota, 1)
 
 
 def fora_do_prazo(dias, prazo=365):

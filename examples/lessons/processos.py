@@ -2,9 +2,10 @@
 
 import math
 import re
-import unicodedata
 
 import pandas as pd
+
+from gd import r
 
 
 def em_reais(texto):
@@ -19,18 +20,11 @@ def duracoes(processos):
     return pd.DataFrame({"ano": processos.entrada.dt.year, "dias": dias})
 
 
-def no_dicionario(palavra):
-    """Sorts as R does: without regard to case or accents, and with NA last."""
-    if pd.isna(palavra):
-        return True, b""
-    return False, unicodedata.normalize("NFD", palavra.lower()).encode("ascii", "ignore")
-
-
 def assuntos(processos):
-    return sorted(processos.assunto.dropna().unique(), key=no_dicionario)
+    return sorted(processos.assunto.dropna().unique(), key=r.dictionary_key)
 
 
 def total_por_assunto(processos):
     valores = pd.Series(em_reais(processos.valor))
     totais = valores.groupby(processos.assunto, dropna=False).sum(skipna=False)
-    return totais.reindex(sorted(totais.index, key=no_dicionario))
+    return totais.reindex(sorted(totais.index, key=r.dictionary_key))

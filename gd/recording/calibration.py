@@ -1,64 +1,73 @@
-"""Turn a call into a case: R's answer, its tolerance, and whether anyone can be held to it."""
+"""Repeat a case in R with other roundings, to set its tolerances or find it too unstable."""
 
-import math
 import re
 from random import Random
 
-from gd.live_r.session import RSession
-from gd.recording import tolerance
-from gd.recording.traits import Traits
+from gd.recording.kinds import COMPARING, GROUPING, MODELS, SORTING
+from gd.recording.source import Source
+from gd.recording.subject import Subject, work_of
+from gd.recording.tolerance import Spread, nudged, set_tolerances, sizes, spread, tolerances
 from gd.suites.cases import JUMP, Case
-from gd.values.outcome import Outcome
 
-FLAG_REASONS = {"random": "it draws random numbers", "clock": "it reads today's date or the time"}
-HUGE = 1e100  # squaring it overflows, and Python's ** raises where R's gives Inf
-
-
-def obstacle(outcome: Outcome) -> str:
-    """Why no one can be asked for this answer, if so."""
-    if outcome.value is None:
-        return f"R stops: {outcome.message}" if outcome.kind == "error" else "R does not finish"
-    odd = [vector.items[0] for vector in outcome.value.vectors() if vector.type == "other"]
-    if odd:
-        return f"it returns a {odd[0]}, which cannot be compared"
-    return next((FLAG_REASONS[flag] for flag in outcome.flags if flag in FLAG_REASONS), "")
+WORK = 1000  # for each side of the repeats of a case, at the usual effort
+MOST_PAIRS = 8
+HEAVY = 3000  # a call of more work than this, with no long loop, goes through packages' tables
+ITERATIVE = "glm|nls|uniroot|optim|optimi[sz]e"
+OPAQUE = (
+    rf"{MODELS}|{ITERATIVE}|.*\.test|integrate|cor|solve|svd|eigen|prcomp"  # R's own arithmetic
+)
+INEXACT = r"[/^]|.*mean|sd|var|sqrt|exp|log.*|quantile|scale|prop\.table|proportions"
+EXACT_ON_WHOLES = r"[-+*]|(cum)?(sum|prod)|median|diff|(row|col)Sums"
+DECIDING = rf"{COMPARING}|{GROUPING}|{SORTING}|round|signif|floor|ceiling|trunc|as\..*|sign|which.*"
 
 
-def undefined(case: Case) -> bool:
-    """Whether R itself has no answer here, as for 0/0 or an unknown key."""
-    value = case.expected.value
-    return value is not None and (
-        value.type == "null"
-        or not all(map(math.isfinite, value.numbers()))
-        or (value.has_na() and not case.has_na)
-    )
+def calibrate(subject: Subject, case: Case, *, on_a_tie: bool = True) -> bool:
+    """Set the case's tolerances; False if rounding decides its answer."""
+    if case.expected.value is None:
+        return True
+    rounding, stopping = _rounding(subject, case, on_a_tie), None
+    if subject.source.mentions(ITERATIVE):
+        stopping = spread(case, subject.run([case.args], ["settled"] * 2))
+        if stopping is None:
+            return False
+        stopping = dict.fromkeys(sizes(case.expected.value), 0.0) | stopping
+    usual = sizes(subject.examples[0].expected.value)
+    by_part = None if rounding is None else tolerances(case, usual, rounding, stopping)
+    if by_part is not None:
+        set_tolerances(case, by_part)
+    return by_part is not None
 
 
-def is_fair(case: Case, examples: list[Case]) -> bool:
-    """Whether a made-up call is one that the lesson's author could have meant."""
-    outcome = case.expected
-    if outcome.value is None or obstacle(outcome):
-        return False
-    if case.dear and not all(abs(number) < HUGE for number in outcome.value.numbers()):
-        return False
-    texts = (t for v in outcome.value.vectors() if v.type == "character" for t in v.items if t)
-    if case.has_na and any(re.search(r"(\b|\d)NA(\b|\d)", text) for text in texts):
-        return False  # NA pasted into text
-    # Any other warning marks an accident, such as lengths that are recycled.
-    usual = {"", *(example.expected.message for example in examples)}
-    return outcome.message in usual or outcome.message.startswith("missing values")
+def _rounding(subject: Subject, case: Case, on_a_tie: bool) -> Spread | None:
+    work, opaque = work_of(case.args, case.expected), subject.source.mentions(OPAQUE)
+    pairs = min(max(int(WORK * subject.effort**2 / work), 1), MOST_PAIRS)
+    if subject.source.mentions(ITERATIVE):
+        return {}  # a nudge may change where R stops, which matters far more than rounding
+    if work > HEAVY and not (case.dear or opaque):
+        needed = _decides_on_rounded(subject.source, case)
+        return _jittered(subject, case, 2 if on_a_tie else 1) if needed else {}
+    exact = [name for name, kind in subject.domain.items() if kind.codes or "a size" in kind.flags]
+    random = Random(case.size)
+    nudges = [args for _ in range(pairs) for args in nudged(case.args, random, exact)]
+    moved = spread(case, subject.run(nudges, ["plain"]))
+    jumps = moved is None or max(moved.values(), default=0) > JUMP * case.scale()
+    if case.dear or not (on_a_tie or (jumps and not opaque)):
+        return moved
+    # On a tie, the inputs are exact for everyone; what matters is the arithmetic before it.
+    jittered = _jittered(subject, case, 2 * max(pairs // 2, 1))
+    if jumps or moved is None or jittered is None:
+        return jittered
+    return {part: max(moved.get(part, 0), jittered.get(part, 0)) for part in moved | jittered}
 
 
-def calibrate(r: RSession, name: str, case: Case, source: Traits) -> bool:
-    """Set the case's tolerance; False if rounding decides its answer."""
-    random = Random(case.name)
-    sizes = [parameter.name for parameter in source.parameters if parameter.counts]
-    nudges = [tolerance.nudged(case.args, random, sizes) for _ in range(tolerance.NUDGES)]
-    spread = tolerance.spread(case, r.run(name, nudges, ["plain"]))
-    if spread > JUMP * case.scale() and not case.dear:
-        # On a tie, the inputs are exact for everyone; what matters is the arithmetic before it.
-        repeats = r.run(name, [case.args], ["jittered"] * tolerance.NUDGES)
-        spread = tolerance.spread(case, repeats)
-    measured = tolerance.tolerance(case, spread) if math.isfinite(spread) else None
-    case.tolerance = measured or 0.0
-    return measured is not None
+def _decides_on_rounded(source: Source, case: Case) -> bool:
+    """Whether a number that was rounded on the way is then compared, ranked or rounded again."""
+    whole = all(n % 1 == 0 for value in case.args.values() for n in value.numbers())
+    whole = whole and all(n % 1 == 0 for n in source.everything.numbers())
+    rounding = INEXACT if whole else f"{INEXACT}|{EXACT_ON_WHOLES}"
+    decided = (arg.through for use in source.calls(DECIDING) for arg in use.args)
+    return any(re.fullmatch(rounding, call) for calls in decided for call in calls)
+
+
+def _jittered(subject: Subject, case: Case, times: int) -> Spread | None:
+    return spread(case, subject.run([case.args], [f"jittered {turn}" for turn in range(times)]))

@@ -1,122 +1,182 @@
-"""One number, date or string, drawn in the image of an example and after a theme."""
+"""Draw numbers and days in the image of the examples, and at the edges that the source names."""
 
+import math
 import re
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import date, datetime, timedelta
-from math import isfinite
+from datetime import date
 from random import Random
-from typing import Any
 
-from gd.recording.traits import Traits
-from gd.values.value import Value
+from gd.recording.domain import Kind
+from gd.recording.kinds import COMPARING, Slot
+from gd.recording.slots import day_of
 
-# Dictionary order and Python's order disagree on these.
-WORDS = ("acordo", "Óbito", "Tutela", "ética", "Multa", "zona", "Ação", "dano")
-DATE_FORMATS = {r"\d{4}-\d\d-\d\d": "%Y-%m-%d", r"\d\d/\d\d/\d{4}": "%d/%m/%Y"}
-MONEY = re.compile(r"\d{1,3}(?:\.\d{3})*,\d\d(?!\d)")
-WORDY = re.compile(r"[^\W\d]+(?:[ -][^\W\d]+)*")
+Style = Callable[[], float]
+TRIES = 12
+SMALL = (1, 1, 2, 2, 2, 3, 3, 4, 5, 6)
+LARGEST_INTEGER = 10**9
+FIRST_DAY, LAST_DAY = date(1900, 1, 1).toordinal(), date(2100, 1, 1).toordinal()
 
 
-@dataclass
-class Draws:
-    random: Random
-    theme: str
-    source: Traits
+class Numbers:
+    """Numbers for one slot. `peers` are those drawn for the slots that it is compared with."""
 
-    def item(self, like: Value, known: list[Any]) -> Any:
-        model = self.random.choice(known)
-        match like.type:
-            case "logical":
-                return self.random.random() < 0.5
-            case "factor":
-                return self.random.choice(like.levels or known)
-            case "date":
-                return self._date(*map(date.fromisoformat, (model, known[0]))).isoformat()
-            case "character":
-                return self._text(model)
-        if set(known) == {0, 1} or not isfinite(model):
-            return model
-        number = self._number([n for n in known if isfinite(n)])
-        return max(-(10**9), min(round(number), 10**9)) if like.type == "integer" else float(number)
+    def __init__(self, slot: Slot, kind: Kind, random: Random) -> None:
+        self.kind, self.random, self.is_lone = kind, random, slot.is_lone
+        self.seen = [n for n in slot.items if math.isfinite(n)]
+        self.low, self.high = min(self.seen), max(self.seen)
+        self.size = max(-self.low, self.high)
+        self.digits = next((d for d in range(5) if all(round(n, d) == n for n in self.seen)), 15)
+        if kind.sort == "numbers":
+            self.digits = max(self.digits, 2)
+        bounds = [n for n in (kind.at_least, kind.above, kind.at_most, kind.below) if n is not None]
+        near = [n for m in slot.meets(COMPARING, "near") for n in m.others.numbers()]
+        far = [n for m in slot.meets(f"{COMPARING}|[-*/]|%[%/]%?") for n in m.others.numbers()]
+        self.edges = [*near, *near, *far, *(bounds if not slot.is_years else ())]
+        self.reach = max([self.size, *(abs(n) for n in near if abs(n) < 1000 * self.size)]) or 1
+        self.rounds = bool(slot.meets("round|signif"))
+        self.peers: Sequence[float] = ()
 
-    def words(self) -> list[str]:
-        """Those that the source spells out, also as alternatives in a pattern."""
-        parts = (part for text in self.source.strings for part in text.strip("^$()").split("|"))
-        return [part for part in parts if WORDY.fullmatch(part)]
+    def style(self, *, plain: bool = False) -> Style:
+        """A way to draw the items of one vector. A plain one gives small numbers."""
+        styles: list[Style] = [self._alike, self._alike, self._example, self._small, self._edge]
+        styles += [self._edge, self._spread, self._rescaled(), self._round]
+        if self.rounds and self.kind.sort == "numbers":
+            styles.append(self._half)
+        chosen = self._small if plain and not self.is_lone else self.random.choice(styles)
+        signed = self.kind.admits(-1) and self.random.random() < 0.4
 
-    def _number(self, known: list[float]) -> float:
-        random, low, high = self.random, min(known), max(known)
-        digits = next((d for d in range(4) if all(round(n, d) == n for n in known)), 4)
-        like = random.uniform(low, high) if low < high else low * random.uniform(0.5, 2)
-        like = round(like, digits) if digits < 4 else float(f"{like:.4g}")
-        match self.theme:
-            case "small":
-                return random.randint(1, 6)
-            case "signs":
-                return float(f"{like * random.uniform(-1, 1):.3g}")
-            case "zeros":
-                return random.choice((0, 0, like))
-            case "large":
-                return round(like * 1000, 2)
-            case "tiny":
-                return float(f"{like / (max(high, -low) or 1):.2g}")
-            case "halves":
-                return self._half()
-            case "edges" if self.source.numbers:
-                return random.choice(self.source.numbers) + random.choice((0, 0, 0, 1, -1))
-        return like
+        def draw() -> float:
+            for attempt in range(TRIES):
+                mixed = attempt > 2 or (not plain and self.random.random() < 0.2)
+                number = (self.random.choice(styles[:5]) if mixed else chosen)()
+                if signed and self.random.random() < 0.5:
+                    number = -number
+                if self.random.random() < 0.04:
+                    number = 0
+                number = round(number) if self.kind.sort == "whole numbers" else number
+                if self.kind.admits(number) and abs(number) <= max(LARGEST_INTEGER, self.size):
+                    return number + 0.0  # never a negative zero
+            return self._within_bounds()
+
+        return draw
+
+    def _within_bounds(self) -> float:
+        kind = self.kind
+        low = next((n for n in (kind.at_least, kind.above) if n is not None), None)
+        high = next((n for n in (kind.at_most, kind.below) if n is not None), None)
+        if low is None:
+            low = self.low if high is None else high - self.reach
+        number = self.random.uniform(low, low + self.reach if high is None else high)
+        return float(round(number)) if kind.sort == "whole numbers" else self._tidy(number)
+
+    def _tidy(self, number: float) -> float:
+        if self.digits < 15 and abs(number) >= 10.0 ** (1 - self.digits):
+            return float(round(number, self.digits))
+        return float(f"{number:.{2 if self.digits < 15 else 5}g}")
+
+    def _example(self) -> float:
+        return float(self.random.choice(self.seen))
+
+    def _alike(self) -> float:
+        if self.low == self.high:
+            return self._tidy((self.low or self._peer() or 10) * self.random.uniform(0.2, 2))
+        margin = (self.high - self.low) / 3
+        return self._tidy(self.random.uniform(self.low - margin, self.high + margin))
+
+    def _peer(self) -> float:
+        return self.random.choice(self.peers) * self.random.random() if self.peers else 0
+
+    def _spread(self) -> float:
+        return self._tidy(self.random.uniform(0, 1.5 * self.reach))
+
+    def _small(self) -> float:
+        unit = 10.0 ** math.floor(math.log10(self.size)) if 0 < self.size < 1 else 1
+        return self._tidy(self.random.choice(SMALL) * unit)
+
+    def _edge(self) -> float:
+        edges = self.random.choice([e for e in (self.edges, self.peers) if e] or [self.seen])
+        step = 10.0 ** -min(self.digits, 4)
+        return round(self.random.choice(edges) + self.random.choice((0, 0, 0, step, -step)), 12)
+
+    def _powers(self) -> tuple[int, int]:
+        """How many times ten smaller, and larger, a number can be and still be of this kind."""
+        return (-6 if 0 < self.size < 0.05 else -2), (2 if not 0.05 <= self.size < 100 else 0)
+
+    def _rescaled(self) -> Style:
+        scale = 10.0 ** self.random.uniform(*self._powers())
+        return lambda: self._tidy(self._alike() * scale)
+
+    def _round(self) -> float:
+        power = math.ceil(math.log10(self.reach)) + self.random.randint(-2, self._powers()[1])
+        return float(f"{self.random.choice((1, 1, 2, 5))}e{power}")
 
     def _half(self) -> float:
-        """A tie for `round`, or one that becomes so when scaled by a constant in the source."""
-        random, constants = self.random, [n for n in self.source.numbers if n]
-        places = random.choice([0, 1, 2, *(n for n in constants * 2 if n in (1, 2, 3, 4))])
-        half = float(f"{random.randrange(random.choice((10, 300)))}5e-{int(places) + 1}")
-        if constants and random.random() < 0.6:
-            constant = random.choice(constants)
-            return float(f"{half * max(constant, 1 / constant):.10g}")
-        return half
+        fraction = self.random.choice((0.5, 0.5, 0.25, 0.125, 0.05, 0.15, 0.45, 0.005))
+        return round(math.floor(self._alike()) * self.random.choice((0, 1)) + fraction, 3)
 
-    def _date(self, model: date, first: date) -> date:
-        start, reach = model, 10 if self.theme in ("small", "tiny") else 400
-        days = self.random.randint(-reach, reach)
-        if self.theme == "edges":  # gaps of just the sizes that the source names; ends of months
-            start = self.random.choice((date(2024, 2, 29), date(2023, 12, 31), first, first, first))
-            days = int(
-                self.random.choice([0, 1, *(n for n in self.source.numbers if abs(n) < 5e3)])
+
+class Days:
+    """Days for one slot. `peers` are those already drawn for the call."""
+
+    def __init__(self, slot: Slot, random: Random) -> None:
+        self.random = random
+        self.seen = [day for day in map(day_of, slot.items) if day]
+        self.has_clock = any(len(text) > 10 for text in slot.items)
+        everything = slot.source.everything
+        self.spans = [int(n) for n in everything.numbers() if 1 < abs(n) < 40000 and n % 1 == 0]
+        self.named = [day for day in map(day_of, everything.texts()) if day]
+        found = (re.fullmatch(r"(\d\d)[-/]?(\d\d)", text) for text in everything.texts())
+        pairs = [(int(f[1]), int(f[2])) for f in found if f]
+        self.yearly = [(2, 29), (2, 28), (12, 31), (1, 1), (1, 31), (3, 31), (8, 31), (4, 30)]
+        self.yearly += [*pairs, *(pair[::-1] for pair in pairs)] * 3
+        self.peers: Sequence[float] = ()
+
+    def style(self, *, plain: bool = False) -> Style:
+        styles = [self._alike, self._close, self._close, self._special, self._apart, self._apart]
+        chosen = self.random.choice(styles)
+
+        def draw() -> float:
+            day = math.floor(
+                (chosen if self.random.random() < 0.7 else self.random.choice(styles))()
             )
-        with suppress(OverflowError):
-            return start + timedelta(days)
-        return model
-
-    def _text(self, model: str) -> str:
-        for pattern, spelling in DATE_FORMATS.items():
-            if re.fullmatch(pattern, model):
-                with suppress(ValueError):
-                    day = datetime.strptime(model, spelling).date()
-                    return self._date(day, day).strftime(spelling)
-                return model
-        if MONEY.search(model):
-            amount = self.random.randrange(10 ** self.random.randint(2, 10)) / 100
-            return MONEY.sub(f"{amount:,.2f}".translate(str.maketrans(",.", ".,")), model)
-        # A leading zero stays a zero, and no new one appears.
-        text = re.sub(r"(?<=\d)\d|[1-9]", lambda _: self.random.choice("123456789"), model)
-        if self.theme == "spelling":
-            return self._respelled(text)
-        if WORDY.fullmatch(text.strip()) and self.theme in ("words", "large"):
-            return text.replace(text.strip(), self.random.choice(WORDS))
-        if WORDY.fullmatch(text) and self.theme == "edges":
-            return self.random.choice([text, *self.words()])
-        return text
-
-    def _respelled(self, text: str) -> str:
-        """As people also type it; only for functions that work on text."""
-        if not re.search(r"[^\W\d]", text):  # a case number, a tax number...
-            digits = re.sub(r"\D", "", text)
-            return self.random.choice(
-                (text, digits, digits.lstrip("0") or digits, digits[3:] or digits)
+            day = day if FIRST_DAY < day < LAST_DAY else math.floor(self.seen[0])
+            minutes = self.random.choice(
+                (self.random.randrange(1440), 60 * self.random.randrange(24))
             )
-        extra = self.random.choice(self.words() or WORDS)
-        spellings = text.upper(), text.lower(), text.title(), f" {text}  ", f"{text} {extra}"
-        joined = (text.replace(" ", mark, 1) for mark in (", ", "-", "  ", " - "))
-        return self.random.choice((*spellings, *joined, f"{text}."))
+            return day + minutes / 1440 if self.has_clock else day
+
+        return draw
+
+    def _anchor(self) -> float:
+        return self.random.choice(self.peers or self.seen)
+
+    def _alike(self) -> float:
+        margin = self.random.choice((30, 400, 1500))
+        return self.random.uniform(min(self.seen) - margin, max(self.seen) + margin)
+
+    def _close(self) -> float:
+        reach = self.random.choice((1, 7, 30))
+        return self._anchor() + self.random.randint(-reach, reach)
+
+    def _special(self) -> float:
+        """The end of a month or a year, or about a day that the source names."""
+        slip = self.random.choice((0, 0, 0, 1, -1, -self.random.randrange(15)))
+        if self.named and self.random.random() < 0.5:
+            return self.random.choice(self.named) + slip
+        year = date.fromordinal(int(self._alike())).year
+        for near_year in (year, year - year % 4):
+            with suppress(ValueError):
+                return date(near_year, *self.random.choice(self.yearly)).toordinal() + slip
+        return self._alike()
+
+    def _apart(self) -> float:
+        """As many days, months or years from another day as the source names."""
+        start = date.fromordinal(int(self._anchor()))
+        count = self.random.choice([1, *self.spans]) * self.random.choice((1, -1))
+        slip = self.random.choice((0, 0, 0, 1, -1, self.random.randint(-20, 20)))
+        months = self.random.choice((0, 0, 1, 12, 12)) * count if abs(count) < 120 else 0
+        if not months:
+            return start.toordinal() + count + slip
+        year, month = divmod(12 * start.year + start.month - 1 + months, 12)
+        return date(max(year, 1), month + 1, 1).toordinal() + start.day - 1 + slip

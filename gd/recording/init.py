@@ -12,7 +12,7 @@ from gd.files import write_text
 from gd.live_r.session import RSession
 from gd.recording.examples import add_functions
 from gd.recording.flow import Flow
-from gd.recording.hidden import new_seed, record_hidden
+from gd.recording.hidden import new_seed
 from gd.recording.lesson import Lesson, lesson_text, run_lesson
 from gd.recording.outline import candidates, outline, skipped
 from gd.recording.recorder import Recording, record
@@ -79,14 +79,13 @@ def init(
                 raise InputError(
                     "It needs a function that it calls, or a result computed from data."
                 )
-            recording = record(Suite(draft, spec), progress(len(spec.functions)))
+            recording = record(Suite(draft, spec), progress(len(spec.functions)), note_domains=True)
         except InputError as error:
             reasons = [f"`{name}`: {why}" for name, why in spec.set_aside.items()]
             lines = "\n".join([*reasons, *Findings(findings.skipped, findings.absent).lines()])
             raise InputError(f"{file} has nothing to check. {error}\n{lines}".strip()) from None
         for name in [n for n, why in recording.golden.set_aside.items() if why == CONSTANT]:
             del spec.results[name], recording.golden.set_aside[name]
-        record_hidden(Suite(draft, spec), recording.golden)
         write_spec(draft / "suite.toml", spec)
         if out.exists():
             for made in draft.iterdir():

@@ -1,7 +1,6 @@
 """R's answers today, on a golden's cases and on fresh ones."""
 
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -9,15 +8,16 @@ from msgspec.structs import replace
 from gd.errors import InputError
 from gd.files import read_text
 from gd.live_r.session import RSession
-from gd.recording.calibration import calibrate, is_fair
-from gd.recording.recorder import traits_of
-from gd.recording.variation import vary
+from gd.recording.calibration import calibrate
+from gd.recording.fairness import fair_case
+from gd.recording.subject import Subject, has_tie
 from gd.suites.cases import Case, Oracle
 from gd.suites.golden import Golden
 from gd.suites.suite import Suite
 
 LIVE = "live R"
-FRESH_EXACT, FRESH_INEXACT = 24, 6  # an inexact case takes 17 calls, to find its tolerance
+FRESH_EXACT, FRESH_INEXACT = 24, 6  # an inexact case takes several calls, to find its tolerance
+ROUNDS = 2  # of draws, since some are unfair
 
 
 def ask_r(
@@ -43,13 +43,25 @@ def fresh_cases(
 ) -> list[Case]:
     """Up to `count` new cases inside a loaded function's domain, the same for the same seed."""
     spec, known = suite.spec.functions[name], golden.functions[name].graded()
-    examples = [case for case in known if case.name in spec.cases] or known
-    traits = traits_of(r, name, examples)
-    varied = islice(vary([case.args for case in examples], traits, f"fresh {seed}"), count)
-    calls = [args for _, args in varied if all(args != case.args for case in examples)]
-    pairs = enumerate(zip(calls, r.run(name, calls), strict=True), 1)
-    fresh = [Case(f"seed {seed}, case {i}", args, outcome) for i, (args, outcome) in pairs]
-    return [c for c in fresh if exact or (is_fair(c, examples) and calibrate(r, name, c, traits))]
+    examples = [case for case in known if case.name in spec.cases] or known[:1]
+    subject = Subject(r, name, examples, spec.domain)
+    variation, seen = subject.variation(f"fresh {seed}"), {repr(case.args) for case in known}
+    fresh: list[Case] = []
+    for _ in range(ROUNDS):
+        drawn = (subject.draw(variation) for _ in range(count - len(fresh)))
+        calls = {text: args for args in drawn if (text := repr(args)) not in seen}
+        seen.update(calls)
+        outcomes = subject.run(list(calls.values()), ["traced" if exact else subject.watcher])
+        for args, outcome in zip(calls.values(), outcomes, strict=True):
+            case, tied = fair_case(subject, args, outcome), has_tie(outcome.reached())
+            if (
+                case
+                and case.role == "graded"
+                and (exact or calibrate(subject, case, on_a_tie=tied))
+            ):
+                case.name = f"seed {seed}, case {len(fresh) + 1}"
+                fresh.append(case)
+    return fresh
 
 
 def _ask(

@@ -1,171 +1,306 @@
-"""New calls in the image of a lesson's own: other sizes and values, each within its kind."""
+"""Draw a call's arguments inside a domain, or one step beyond it."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from datetime import date, timedelta
-from itertools import cycle
-from math import isfinite
+import math
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any
 
-from gd.recording.draws import WORDY, Draws
-from gd.recording.traits import ROUNDING, TEXT, ZERO_SHY, Traits
-from gd.suites.cases import Args, Parameter
+from gd.recording import breaches
+from gd.recording.domain import NUMERIC, Domain, Kind, fits
+from gd.recording.draws import Days, Numbers
+from gd.recording.kinds import COMPARING, slots_of
+from gd.recording.slots import (
+    day_text,
+    first_values,
+    height,
+    inner_slots,
+    known,
+    rank_of,
+    rows_of,
+    with_slot,
+)
+from gd.recording.source import ANY_TABLE, Source
+from gd.recording.texts import Texts, new_label
+from gd.suites.cases import Args
 from gd.values.value import CONTAINERS, Value
 
-LENGTHS = (1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 8, 9, 12, 21)
-THEMES = (
-    "like", "small", "na", "signs", "ties", "rows", "unequal", "edges", "words", "zeros",
-    "halves", "spelling", "na", "large", "like", "tiny", "halves", "spelling",
-)  # fmt: skip
-NEEDS = {"halves": ROUNDING, "spelling": TEXT}
+LENGTHS = (1, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 8, 9, 12, 21)
+TABLE_LENGTHS = (1, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 8, 9, 10, 12, 14, 20)
+TRIES = 40
 
 
-def vary(examples: Sequence[Args], source: Traits, seed: str) -> Iterator[tuple[str, Args]]:
-    """Endless (theme, arguments) pairs, the same for the same seed."""
-    random = Random(seed)
-    for theme in cycle([t for t in THEMES if t not in NEEDS or source.uses(NEEDS[t])]):
-        yield theme, _Call(random, theme, examples, source).arguments()
+class Variation:
+    """Every draw comes from `random`, so that one seed gives one series of calls."""
 
+    def __init__(
+        self, examples: Sequence[Args], domain: Domain, source: Source, random: Random
+    ) -> None:
+        self.examples, self.domain, self.random = examples, domain, random
+        self.slots = slots_of(examples, source)
+        self.numbers: dict[str, Numbers | Days] = {}
+        self.texts: dict[str, Texts] = {}
+        self.labels: dict[str, list[str]] = {}
+        self.rivals: dict[str, list[str]] = {}  # the slots whose values one is drawn close to
+        sought = [
+            t
+            for s in self.slots.values()
+            if s.sort == "labels" and not s.is_column
+            for t in s.items
+        ]
+        for name, slot in self.slots.items():
+            kind = domain[name]
+            if kind.sort in NUMERIC:
+                self.numbers[name] = Numbers(slot, kind, random)
+                met = {
+                    n for m in slot.meets(f"{COMPARING}|-|%in%") for n in m.others.far
+                } | slot.names
+                alike = (n for n, s in self.slots.items() if s.names & met)
+                self.rivals[name] = [n for n in alike if domain[n].sort in NUMERIC]
+            elif kind.sort == "dates":
+                self.numbers[name] = Days(slot, random)
+                self.rivals[name] = [n for n in self.slots if domain[n].sort == "dates"]
+            elif kind.sort == "text":
+                self.texts[name] = Texts(slot, kind, sought, random)
+            elif kind.sort == "labels":
+                self.labels[name] = kind.codes or self._family(name)
+        tests = source.meetings({ANY_TABLE, *source.everything.far}, COMPARING, "lengths")
+        self.length_edges = [int(n) for m in tests for n in m.others.numbers() if 0 <= n <= 300]
 
-def with_tie(args: Args, source: Traits, sides: Sequence[float | None]) -> Iterator[Args]:
-    """Calls that may make equal the two sides of a comparison that `args` led to."""
-    left, right = sides
-    if left is None or right is None or left == right or not isfinite(left - right):
-        return
-    for parameter in source.parameters:
-        value = args.get(parameter.name, parameter.default)
-        if value is not None and not parameter.counts:
-            yield from (args | {parameter.name: tied} for tied in _tied(value, left, right))
+    def _family(self, name: str) -> list[str]:
+        """A slot's labels, with those of the slots that share some, as the keys of a join do."""
+        own = set(self.slots[name].items)
+        kin = (s for s in self.slots.values() if s.sort == "labels" and own & set(s.items))
+        return sorted(own.union(*(slot.items for slot in kin)))
 
+    def inside(self, length: int | None = None) -> Args:
+        """Arguments inside the domain; with `length` rows, wherever that is allowed."""
+        for _ in range(TRIES):
+            args = _Call(self, length).arguments()
+            if fits(args, self.domain):
+                return args
+        return self.random.choice(self.examples)
 
-def _tied(value: Value, left: float, right: float) -> Iterator[Value]:
-    """A number that was one side takes the other's value; a date moves by the gap between them."""
-    first, *rest = value.items or [None]
-    if value.type == "frame":
-        for at, column in enumerate(value.items):
-            before, after = value.items[:at], value.items[at + 1 :]
-            yield from (value.replace((*before, c, *after)) for c in _tied(column, left, right))
-    elif value.type == "double" and first in (left, right):
-        yield value.replace((right if first == left else left, *rest))
-    elif value.type == "date" and first:
-        for gap in (left - right, right - left):
-            with suppress(OverflowError):
-                day = date.fromisoformat(first) + timedelta(round(gap))
-                yield value.replace((day.isoformat(), *rest))
+    def near(self, args: Args) -> Args:
+        """The same arguments, but for one slot or one item."""
+        values = first_values(args)
+        names = [n for n, v in values.items() if v.items and v.type not in CONTAINERS]
+        for _ in range(TRIES if names else 0):
+            name = self.random.choice(names)
+            call = _Call(self, None)
+            call.drawn = {n: known(v) for n, v in values.items() if n in names}
+            old = values[name]
+            items = list(call.items(name, old))
+            if self.random.random() < 0.6:
+                at = self.random.randrange(len(items))
+                items = [*old.items[:at], items[at], *old.items[at + 1 :]]
+            changed = with_slot(args, name, old.replace(items))
+            if fits(changed, self.domain):
+                return changed
+        return args
+
+    def breaches(self) -> list[tuple[str, str]]:
+        """Each slot, with each thing that real data may bring to it."""
+        return [(name, what) for name, kind in self.domain.items() for what in kind.beyond]
+
+    def breach(self, slot: str, what: str) -> Args | None:
+        """Arguments that leave the domain in just that way."""
+        args = self.inside(self.random.choice((3, 4, 5, 6)))
+        return breaches.breached(args, slot, self.domain[slot], what, self.random)
+
+    def beyond(self) -> Iterator[tuple[str, Args]]:
+        """Arguments for each breach, each with the key of the message that says what it brings."""
+        for slot, what in self.breaches():
+            if args := self.breach(slot, what):
+                yield breaches.reason(what), args
 
 
 class _Call:
-    def __init__(self, random: Random, theme: str, examples: Sequence[Args], source: Traits):
-        self.random, self.theme, self.examples, self.source = random, theme, examples, source
-        self.draws = Draws(random, theme, source)
-        self.example = random.choice(examples)
-        self.rows: dict[int, list[int]] = {}  # vectors of one length keep sharing a length
-        self.shortest = 10**9
+    """One draw of all the arguments."""
+
+    def __init__(self, variation: Variation, length: int | None) -> None:
+        self.variation, self.domain, self.random = variation, variation.domain, variation.random
+        self.example = self.random.choice(variation.examples)
+        self.models, self.length = first_values(self.example), length
+        self.plain = self.random.random() < 0.3
+        self.with_gaps = self.random.random() < 0.45
+        self.resampled = self.random.random() < 0.1  # the example's own rows
+        self.lengths: dict[str, int] = {}
+        self.drawn: dict[str, list[Any]] = {}
+        self.pools: dict[tuple[str, ...], list[str]] = {}  # this call's labels, by their family
 
     def arguments(self) -> Args:
-        args = {}
-        # Sizes come last, so that they can be made to fit the vectors.
-        for parameter in sorted(self.source.parameters, key=lambda p: p.counts):
-            if self.theme == "unequal":
-                self.rows.clear()
-            if (value := self._argument(parameter)) is not None:
-                args[parameter.name] = value
-        return {p.name: args[p.name] for p in self.source.parameters if p.name in args}
+        order = self.random.sample(list(self.example), len(self.example))
+        drawn = {name: self._value(name, self.example[name]) for name in order}
+        args = {name: drawn[name] for name in self.example}
+        for name, kind in self.domain.items():
+            if kind.upper:
+                args = _in_order(args, name, kind.upper)
+            if kind.key_with:
+                args = _without_repeated_keys(args, name, kind.key_with)
+        return args
 
-    def _argument(self, parameter: Parameter) -> Value | None:
-        given = self.example.get(parameter.name)
-        seen = [args[parameter.name] for args in self.examples if parameter.name in args]
-        must_fit = parameter.indexes and self._overshoots(given, parameter.default)
-        if parameter.optional and not must_fit and self.random.random() < 0.45:
-            return given if self.random.random() < 0.6 else None
-        like = given or (self.random.choice(seen) if seen else parameter.default)
-        if like is None or not like.items:
-            return given
-        if like.type == "character" and not seen and len(like) > 1:  # choices for match.arg
-            return Value("character", [self.random.choice(like.items)])
-        if parameter.counts and len(like) > 1:
-            return given
-        if parameter.vector or len(like) > 1 or like.type in CONTAINERS:
-            return self._value(like, resize=not parameter.optional)
-        if self.theme == "na" and "is.na" in self.source.calls and self.random.random() < 0.3:
-            return like.replace([None]) if not parameter.optional else given
-        return like.replace([self._scalar(like, parameter)])
+    def _height(self, name: str, model: Value) -> int:
+        kind, random = self.domain[name], self.random
+        if kind.link and kind.link[0] in self.models:
+            leader, gap = kind.link
+            return max(self._height(leader, self.models[leader]) + gap, 0)
+        if kind.sort == "as given" or (kind.fewest is None and kind.most is None):
+            return height(model)
+        if name not in self.lengths or "[]" in name:
+            fewest, edges = kind.fewest or 0, self.variation.length_edges
+            length = random.choice(TABLE_LENGTHS if kind.sort == "table" else LENGTHS)
+            if random.random() < 0.12:
+                length = min(height(model), 30)
+            elif random.random() < 0.15 and (edges or not fewest):
+                length = random.choice([0, *edges]) + random.choice((0, 0, 1, -1))
+            length = self.length or length
+            length = length if length >= fewest else fewest + max(length - 1, 0)
+            self.lengths[name] = length if kind.most is None else min(length, kind.most)
+        return self.lengths[name]
 
-    def _overshoots(self, *values: Value | None) -> bool:
-        return any(n > self.shortest for value in values if value for n in value.numbers())
+    def _value(self, name: str, model: Value) -> Value:
+        if name not in self.domain or self.domain[name].sort == "as given" or model.type == "null":
+            return model
+        count, tall = self._height(name, model), height(model)
+        if not tall:  # an empty default: only another example shows what its items are like
+            model = max(self.variation.slots[name].values, key=height)
+            tall = height(model)
+        if count != tall and tall:
+            pick = self.random.sample if count < tall else self.random.choices
+            model = rows_of(model, pick(range(tall), k=count))
+        if model.type == "frame":
+            return self._table(name, model)
+        if model.type == "list":
+            return model.replace(map(self._value, inner_slots(name, model), model.items))
+        return self._shuffled_by_name(name, model.replace(self.items(name, model)))
 
-    def _value(self, like: Value, *, resize: bool = True) -> Value:
-        if like.type == "frame":
-            keep = like.flavour == "row names"
-            columns = [self._value(column, resize=not keep) for column in like.items]
-            return like.replace([like.items[0], *columns[1:]] if keep else columns)
-        if like.type == "list":
-            return like.replace(self._value(item, resize=len(item) > 1) for item in like.items)
-        if not like.items:
-            return like
-        if like.dim:
-            height, width = like.dim
-            fixed = height == width or (like.dimnames and like.dimnames[0])
-            rows = list(range(height)) if fixed else self._rows(height)
-            cells = [j * height + i for j in range(width) for i in rows]
-            return like.replace(self._items(like, cells), dim=(len(rows), width))
-        if like.names and self.theme in ("rows", "like"):  # so that a name is not read as a place
-            order = self.random.sample(range(len(like)), len(like))
-            return like.replace(
-                (like.items[i] for i in order), names=[like.names[i] for i in order]
-            )
-        rows = self._rows(len(like)) if resize and not like.names else list(range(len(like)))
-        return like.replace(self._items(like, rows))
+    def _table(self, name: str, model: Value) -> Value:
+        columns = zip(inner_slots(name, model), model.items, strict=True)
+        return model.replace(
+            column if self.resampled else column.replace(self.items(slot, column))
+            for slot, column in columns
+        )
 
-    def _rows(self, length: int) -> list[int]:
-        if length not in self.rows:
-            # R quietly recycles a length that divides another, which no one means to translate.
-            size = self.random.choice((3, 4, 5, 7) if self.theme == "unequal" else LENGTHS)
-            size = self.random.choice((1, size)) if self.theme == "halves" else size
-            limits = [int(n) for n in self.source.numbers if LENGTHS[-1] <= n <= 200]
-            if self.theme == "edges" and limits and self.source.uses("length|nrow|n"):
-                size = self.random.choice(limits) + self.random.choice((0, 1))
-            size += 2 * (self.theme == "na")  # so that two values are known
-            self.rows[length] = self.random.choices(range(length), k=size)
-            self.shortest = min(self.shortest, size)
-        return self.rows[length]
+    def _shuffled_by_name(self, name: str, value: Value) -> Value:
+        """A named vector, at times in another order, so that a name is not read as a place."""
+        slot = self.variation.slots[name]
+        by_name = (
+            any(m.others.texts() for m in slot.meets(r"\[\[?", "near")) if value.names else False
+        )
+        if by_name and self.random.random() < 0.3:
+            return rows_of(value, self.random.sample(range(len(value)), len(value)))
+        return value
 
-    def _items(self, like: Value, rows: list[int]) -> list[Any]:
-        known = [item for item in like.items if item is not None and item == item]
-        if self.theme == "rows" or not known:
-            return [like.items[row] for row in rows]
-        items = [self.draws.item(like, known) for _ in rows]
-        if self.theme == "ties":
-            items = self.random.choices(items[:2], k=len(items))
-        if self.theme == "na" and self.random.random() < 0.7:
-            for _ in range((len(items) > 2) + len(items) // 5):
-                items[self.random.randrange(len(items))] = None
+    def items(self, name: str, model: Value) -> Sequence[Any]:
+        """New items for a vector, as many as the model has."""
+        kind, random, count = self.domain.get(name), self.random, len(model)
+        if kind is None or kind.sort == "as given" or model.type in CONTAINERS or not count:
+            return model.items
+        draw = self._drawer(name, kind, model)
+        if "no repeats" in kind.flags:
+            items = _distinct(draw, lambda: self._drawer(name, kind, model, widely=True)(), count)
+        elif count > 1 and random.random() < 0.25:  # ties
+            items = random.choices([draw() for _ in range(2 + count // 4)], k=count)
+        else:
+            items = [draw() for _ in range(count)]
+        if name in self.variation.texts and count > 2 and random.random() < 0.3:
+            items[-1] = self.variation.texts[name].respelled(items[0])
+        if kind.total is not None:
+            items = _adding_up(items, kind)
+        if kind.flags & {"increasing", "decreasing"}:
+            items = _sorted_like(items, self.models.get(name, model), kind)
+        if model.type == "integer":
+            items = [round(item) for item in items]
+        self.drawn[name] = list(items)
+        if "may be missing" in kind.flags and self.with_gaps and random.random() < 0.7:
+            share = random.choice((0.15, 0.15, 0.3, 0.6))
+            items = [None if random.random() < share else item for item in items]
         return items
 
-    def _scalar(self, like: Value, parameter: Parameter) -> Any:
-        random, model = self.random, like.items[0]
-        if model is None or (like.type == "double" and not isfinite(model)):
-            return model
-        if like.type == "character" and parameter.optional:
-            return random.choice([model, *self.draws.words()]) if WORDY.fullmatch(model) else model
-        if like.type not in ("double", "integer"):
-            return self.draws.item(like, [model])
-        if parameter.counts:
-            if model < 0 or model % 1:
-                return model
-            lengths = (len(vector) for vector in self._vectors() if len(vector) > 1)
-            fits = parameter.indexes and model <= min(lengths, default=0)
-            most = min(int(model) + 3, self.shortest) if fits else 2 * int(model) + 3
-            least = min(int(model), self.source.uses(ZERO_SHY))
-            return type(model)(random.randint(least, max(most, 1)))
-        if self.theme in ("halves", "edges") and not parameter.optional:
-            return self.draws.item(like, [model, 2])
-        factor = random.choice(
-            (0, -1, 0.1, 0.1, 0.5, 1, 1.5, 2, 3, 10, 10, 100, 1e4 if model < 0.01 else 5)
-        )
-        number = float(f"{model * factor:.3g}") if model else random.choice((1, -2, 0.5, 10))
-        return type(model)(round(number) if model and model % 1 == 0 else number + 0.0)
+    def _drawer(
+        self, name: str, kind: Kind, model: Value, *, widely: bool = False
+    ) -> Callable[[], Any]:
+        variation, random = self.variation, self.random
+        if kind.sort == "labels":
+            pool = self._labels(name, kind, widely=widely or len(model) == 1)
+            return lambda: random.choice(pool)
+        if kind.codes:
+            codes = [float(code) for code in kind.codes] if kind.sort in NUMERIC else kind.codes
+            return lambda: random.choice(codes)
+        if kind.sort == "true or false":
+            return lambda: random.random() < 0.5
+        if kind.sort == "text":
+            return variation.texts[name].draw
+        numbers = variation.numbers[name]
+        rivals = (self.drawn.get(rival, ()) for rival in variation.rivals[name])
+        ranks = [rank_of(item) for items in rivals for item in items[:20]]
+        numbers.peers = [rank for rank in ranks if math.isfinite(rank)]
+        style = numbers.style(plain=self.plain and not widely)
+        if kind.sort == "dates":
+            like = max(variation.slots[name].items, key=len)
+            return lambda: day_text(style(), like).removesuffix("T00:00:00")
+        if kind.within in self.models and random.random() < 0.8:
+            most = max(self._height(kind.within, self.models[kind.within]), 1)
+            return lambda: float(random.randint(1, most))
+        return style
 
-    def _vectors(self) -> Iterator[Value]:
-        return (vector for value in self.example.values() for vector in value.vectors())
+    def _labels(self, name: str, kind: Kind, *, widely: bool) -> list[str]:
+        """A few labels, which the slots of one family share, so that groups and joins have work."""
+        every = self.variation.labels[name]
+        is_open = "other labels too" in kind.flags
+        extra = [new_label(every, self.random) for _ in range(2)] if is_open else []
+        if widely and (tuple(every) not in self.pools or self.random.random() < 0.5):
+            return every + extra
+        if tuple(every) not in self.pools:
+            count = min(self.random.choice((1, 2, 2, 3, 3, 3, 4, 4, 6)), len(every + extra))
+            few = self.random.sample(every + extra, count)
+            self.pools[tuple(every)] = every if kind.codes and self.random.random() < 0.6 else few
+        return self.pools[tuple(every)]
+
+
+def _distinct(draw: Callable[[], Any], draw_widely: Callable[[], Any], count: int) -> list[Any]:
+    """Different items, as far as they can be found."""
+    found = dict.fromkeys(draw() for _ in range(count))
+    for _ in range(4 * count):
+        if len(found) < count:
+            found[draw_widely()] = None
+    return [*found, *(draw() for _ in range(count - len(found)))]
+
+
+def _adding_up(items: list[float], kind: Kind) -> list[float]:
+    total, digits = kind.total or 0, 0 if kind.sort == "whole numbers" else 2
+    shares = [round(total * abs(item) / (sum(map(abs, items)) or 1), digits) for item in items[1:]]
+    return [round(total - sum(shares), digits) + 0.0, *shares]
+
+
+def _sorted_like(items: list[Any], model: Value, kind: Kind) -> list[Any]:
+    """In order, and with the open ends of the example's: a first 0, or an infinity."""
+    items = sorted(items, key=rank_of, reverse="decreasing" in kind.flags)
+    for end in (0, -1) if len(model) > 1 and len(items) > 1 else ():
+        if model.items[end] in (0, math.inf, -math.inf):
+            items[end] = model.items[end]
+    return items
+
+
+def _in_order(args: Args, low: str, high: str) -> Args:
+    """With any pair that is the wrong way round swapped, where both slots have one shape."""
+    values = first_values(args)
+    if low not in values or high not in values:
+        return args
+    lows, highs = values[low], values[high]
+    if len(lows) != len(highs) or lows.type != highs.type or not lows.items:
+        return args
+    pairs = zip(lows.items, highs.items, strict=True)
+    ordered = [pair if None in pair else sorted(pair, key=rank_of) for pair in pairs]
+    args = with_slot(args, low, lows.replace(pair[0] for pair in ordered))
+    return with_slot(args, high, highs.replace(pair[1] for pair in ordered))
+
+
+def _without_repeated_keys(args: Args, column: str, other: str) -> Args:
+    values = first_values(args)
+    tables = [n for n, v in values.items() if v.type == "frame" and column in inner_slots(n, v)]
+    if not tables or other not in values:
+        return args
+    keys = list(zip(values[column].items, values[other].items, strict=False))
+    rows = sorted({key: row for row, key in enumerate(keys)}.values())
+    return with_slot(args, tables[0], rows_of(values[tables[0]], rows))

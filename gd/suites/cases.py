@@ -11,6 +11,7 @@ from gd.values.value import Value
 
 LONG_LOOP = 100  # passes
 JUMP = 1e-9  # of a case's scale: a wider gap is not rounding
+SEED = ".seed"  # among the arguments of a function that draws: the seed to set before the call
 Args = dict[str, Value]
 
 
@@ -40,7 +41,7 @@ class Case(Data):
     @property
     def cost(self) -> int:
         """Stands in for run time, so that orders and choices are the same on any machine."""
-        return (self.expected.passes + 1) * (self.size + 20)
+        return (self.expected.work + 1) * (self.size + 20)
 
     @property
     def dear(self) -> bool:
@@ -74,8 +75,6 @@ class Parameter(Data):
     optional: bool = False
     default: Value | None = None  # where it is a constant
     vector: bool = False  # stays a sequence in Python even at length one
-    counts: bool = False  # used as an index or a size, so it stays a positive whole number
-    indexes: bool = False  # and as a position, so it stays within the vectors
 
 
 class Target(Data):
@@ -85,6 +84,7 @@ class Target(Data):
     cases: list[Case]
     fields: list[str] = []  # result labels that name a part, and are not data
     mutants: list[Mutant] = []
+    unreached: list[str] = []  # the outcomes of R's tests that no case brings about
     workings: Workings | None = None  # R's steps, for feedback
 
     def graded(self) -> list[Case]:

@@ -11,6 +11,7 @@ def golden(data: Stored, written: Mapping[str, Collection[str]]) -> None:
     """Migrate a golden. `written` has the names of each function's cases in suite.toml."""
     if data["format"] == 1:
         for name, function in data["functions"].items():
+            _count_work(function)
             _mark_where_python_may_raise(function, written.get(name, ()))
 
 
@@ -24,7 +25,17 @@ def record(data: Stored) -> None:
                 del outcomes[what]
         for suite in data["claim"].get("suites", ()):
             for function in suite["functions"].values():
+                _count_work(function)
                 _mark_where_python_may_raise(function, ())
+
+
+def _count_work(function: Stored) -> None:
+    """Format 1 took a loop's passes for a case's cost, and kept hints for draws on a parameter."""
+    for case in function["cases"]:
+        case["expected"]["work"] = case["expected"].get("passes", 0)
+    for parameter in function["parameters"]:
+        parameter.pop("counts", None)
+        parameter.pop("indexes", None)
 
 
 def _mark_where_python_may_raise(function: Stored, written: Collection[str]) -> None:

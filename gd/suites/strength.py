@@ -15,11 +15,13 @@ class Strength(Data):
     exposed: int
     survivors: list[str]
     equivalent: list[str]
+    unreached: list[str] = []  # outcomes of R's tests that no case brings about
 
     def __str__(self) -> str:
         total = self.exposed + len(self.survivors)
         spare = f" ({len(self.equivalent)} more equivalent)" if self.equivalent else ""
-        return f"{self.function}: the cases expose {self.exposed} of {total} mutants{spare}"
+        gaps = f", and never reach {len(self.unreached)} of R's outcomes" if self.unreached else ""
+        return f"{self.function}: the cases expose {self.exposed} of {total} mutants{spare}{gaps}"
 
 
 def strengths(suite: Suite, golden: Golden) -> list[Strength]:
@@ -27,15 +29,18 @@ def strengths(suite: Suite, golden: Golden) -> list[Strength]:
     found = []
     for name, function in golden.functions.items():
         hidden, excused = list(_unexposed(function)), suite.spec.functions[name].equivalent
-        if total := sum(1 + len(mutant.alike) for mutant in function.mutants):
+        total = sum(1 + len(mutant.alike) for mutant in function.mutants)
+        if total or function.unreached:
             survivors = [mutant for mutant in hidden if mutant not in excused]
             equivalent = [mutant for mutant in hidden if mutant in excused]
-            found.append(Strength(name, total - len(hidden), survivors, equivalent))
+            found.append(
+                Strength(name, total - len(hidden), survivors, equivalent, function.unreached)
+            )
     return found
 
 
 def _unexposed(function: Target) -> Iterator[str]:
-    cases, reading = {case.name: case for case in function.graded()}, Reading()
+    cases, reading = {case.name: case for case in function.binding()}, Reading()
     for mutant in function.mutants:
         if not any(
             compare(cases[name].expected, answer, cases[name].slack, reading).differences

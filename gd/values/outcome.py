@@ -13,6 +13,9 @@ class Outcome(Data):
     value: Value | None = None
     message: str = ""  # the error, or R's warning
     passes: int = 0  # of the function's main loop
+    work: int = 0  # as live_r/R/meter.R counts it
     path: Value | None = None  # the loop's variables at the start of each pass, as a frame
-    flags: tuple[str, ...] = ()  # "random" and "clock" in R; "delegates" and "crashed" in Python
+    # In R: "random", "clock", and for an error "refused" (the lesson's own `stop`) or "absent"
+    # (something that R lacks). In Python: "delegates" and "crashed".
+    flags: tuple[str, ...] = ()
     changed: tuple[str, ...] = ()  # the arguments that the call altered

@@ -12,15 +12,15 @@ TRAPS = {
     "duracao.R": [
         ("resumo", "ddof=1", "ddof=0", "divisor"),
         ("total", "np.sum(dias)", "np.nansum(dias)", "skips-na"),
-        ("marcos", "[inicio + i * passo for i in range(passos + 1)]", "[m for m in (inicio + i * passo for i in range(passos + 1)) if m != fim]", "sequence-end"),
+        ("marcos", "r.seq(inicio, fim, by=passo)", "[m for m in r.seq(inicio, fim, by=passo) if m != fim]", "sequence-end"),
         ("mais_rapido", "np.nanargmin(dias) + 1", "np.nanargmin(dias)", "index-base"),
-        ("custas", "arredondar(valor * aliquota, 1)", "round(valor * aliquota, 1)", "rounding"),
-        ("custas", "arredondar(valor * aliquota, 1)", "np.round(valor * aliquota, 1)", "rounding"),
+        ("custas", "r.round(np.asarray(valores) * aliquota, 1)", "[round(v * aliquota, 1) for v in valores]", "rounding"),
+        ("custas", "r.round(", "np.round(", "rounding"),
         ("fora_do_prazo", "> prazo", ">= prazo", "dias > prazo -> dias >= prazo"),
     ],
     "processos.Rmd": [
         ("total_por_assunto", "dropna=False", "dropna=True", "dropped-group"),
-        ("assuntos", ".unique(), key=no_dicionario", ".unique()", "level-order"),
+        ("assuntos", ".unique(), key=r.dictionary_key", ".unique()", "level-order"),
     ],
 }  # fmt: skip
 

@@ -1,65 +1,84 @@
-# What a function's source says about its inputs.
+# A function's parameters and code, as data for gd/recording/source.py.
 
-# The calls in a function and in the suite's other functions that it uses.
-reachable_calls <- function(name, seen = character()) {
-  f <- reference(name)
-  calls <- calls_in(as.call(c(quote(list), formals(f), body(f))))
-  helpers <- setdiff(intersect(all.names(calls[[1]]), names(closures(state$env))), c(name, seen))
-  c(calls, unlist(lapply(helpers, reachable_calls, c(name, seen, helpers)), recursive = FALSE))
+head_of <- function(expr) {
+  if (!is.call(expr)) return("")
+  head <- expr[[1]]
+  if (is.call(head) && identical(head[[1]], quote(`::`))) head <- head[[3]]
+  if (is.name(head)) as.character(head) else ""
 }
 
-names_used <- function(name) unique(unlist(lapply(reachable_calls(name), all.names)))
+is_blank <- function(expr) identical(expr, quote(expr = ))  # as in x[, 1]
 
-SIZES_ALL <- c(":", "seq_len", "numeric", "integer", "character", "logical", "vector", "choose", "factorial")
-INDEXERS <- c("[", "[[", "diff", "lag", "lead", "embed")
-SIZES_AFTER_FIRST <- c(INDEXERS, "head", "tail", "rep", "rep_len", "round", "signif", "substr", "substring",
-                       "matrix", "strrep", "formatC", "format", "slice_head", "str_sub")
-ARITHMETIC_ON_SIZES <- c("(", "+", "-", "*", "/", "%/%", "min", "max", "c", "floor", "ceiling", "as.integer")
-
-size_names <- function(expr) {
-  if (is.name(expr)) return(as.character(expr))
-  if (head_of(expr) %in% ARITHMETIC_ON_SIZES) unlist(lapply(as.list(expr)[-1], size_names))
+# Every call in an expression, itself included.
+calls_in <- function(expr) {
+  if (!is.call(expr)) return(list())
+  c(list(expr), unlist(lapply(as.list(expr), calls_in), recursive = FALSE, use.names = FALSE))
 }
 
-# Names that end up as an index, a length or a number of digits in the calls that `among` names.
-counting_names <- function(name, among = NULL) {
-  calls <- reachable_calls(name)
-  found <- unlist(lapply(calls, function(call) {
-    if (length(among) && !head_of(call) %in% among) return(NULL)
-    args <- as.list(call)[-1]
-    sizes <- if (head_of(call) %in% SIZES_ALL) args else if (head_of(call) %in% SIZES_AFTER_FIRST) args[-1]
-    lapply(c(sizes, args[intersect(names(args), c("length.out", "digits", "n"))]), size_names)
-  }))
-  for (call in rev(assignments_in(calls[[1]]))) {
-    if (as.character(call[[2]]) %in% found) found <- c(found, size_names(call[[3]]))
+assignments_in <- function(expr) {
+  Filter(function(call) head_of(call) %in% c("<-", "=") && is.name(call[[2]]), calls_in(expr))
+}
+
+code <- function(expr) gsub("\\s+", " ", paste(deparse(expr, width.cutoff = 500), collapse = " "))
+
+whole_of <- function(f) as.call(c(quote(list), formals(f), body(f)))
+
+# The function, and the suite's other functions and methods that it reaches, by name.
+reachable <- function(name) {
+  own <- closures(state$env)
+  found <- stats::setNames(list(reference(name)), name)
+  repeat {
+    used <- unlist(lapply(found, function(f) all.names(whole_of(f))))
+    methods <- if ("UseMethod" %in% used) names(own)[sub("[.][^.]*$", "", names(own)) %in% names(found)]
+    new <- setdiff(c(intersect(used, names(own)), methods), names(found))
+    if (!length(new)) return(found)
+    found <- c(found, own[new])
   }
-  found
 }
 
+reachable_calls <- function(name) {
+  unlist(lapply(unname(reachable(name)), function(f) calls_in(whole_of(f))), recursive = FALSE)
+}
+
+# `x %>% f(y)` as `f(x, y)`, which is how R itself reads `|>`.
+pipe_as_call <- function(expr) {
+  if (head_of(expr) != "%>%") return(expr)
+  step <- if (is.call(expr[[3]]) && head_of(expr[[3]]) != "::") as.list(expr[[3]]) else list(expr[[3]])
+  as.call(c(step[1], expr[[2]], step[-1]))
+}
+
+syntax_tree <- function(expr) {
+  if (is_blank(expr)) return(list(name = ""))
+  if (is.name(expr)) return(list(name = as.character(expr)))
+  if (!is.call(expr)) return(if (is_portable(expr)) list(value = encode(expr)) else list(name = ""))
+  expr <- pipe_as_call(expr)
+  args <- if (head_of(expr) == "function") c(as.list(expr[[2]]), list(expr[[3]])) else as.list(expr)[-1]
+  labels <- if (is.null(names(args))) character(length(args)) else names(args)
+  list(call = if (nzchar(head_of(expr))) head_of(expr) else "(", args = unname(lapply(args, syntax_tree)), labels = json_strings(labels))
+}
+
+job_syntax <- function(code) syntax_tree(as.call(c(quote(`{`), parse(text = code, keep.source = FALSE, encoding = "UTF-8"))))
+
+described_parameter <- function(name, defaults) {
+  optional <- !is_blank(defaults[[name]])
+  free <- optional && !any(all.names(defaults[[name]]) %in% c(names(defaults), "Sys.Date", "Sys.time"))
+  default <- if (free) tryCatch(list(eval(defaults[[name]], state$env)), error = function(e) NULL)
+  list(name = name, optional = optional, default = if (length(default) && is_portable(default)) encode(default[[1]]))
+}
+
+# `tree` defines the small constants and the functions that it uses, and then calls it.
 job_describe <- function(name) {
-  defaults <- formals(reference(name))
-  defaults <- defaults[names(defaults) != "..."]
-  counting <- counting_names(name)
-  indexing <- counting_names(name, among = c(INDEXERS, ":", "seq_len"))
-  parameters <- lapply(names(defaults), function(parameter) {
-    optional <- !identical(defaults[[parameter]], quote(expr = ))
-    free <- optional && !length(intersect(all.names(defaults[[parameter]]), c(names(defaults), "Sys.Date", "Sys.time")))
-    default <- if (free) tryCatch(list(eval(defaults[[parameter]], state$env)), error = function(e) NULL)
-    list(
-      name = parameter, optional = optional, counts = parameter %in% counting,
-      indexes = parameter %in% indexing,
-      default = if (length(default) && is_portable(default)) encode(default[[1]])
-    )
-  })
-  calls <- reachable_calls(name)
-  globals <- mget(intersect(names_used(name), ls(state$env)), state$env)
-  parts <- c(unlist(lapply(calls, function(call) Filter(is.atomic, as.list(call))), recursive = FALSE),
-             Filter(function(x) is.atomic(x) && length(x) < 20, globals))
+  functions <- reachable(name)
+  defaults <- formals(functions[[1]])
+  parameters <- setdiff(names(defaults), "...")
+  used <- unlist(lapply(functions, function(f) all.names(whole_of(f))))
+  constants <- Filter(function(x) !is.function(x) && length(unlist(x)) <= 500, mget(intersect(used, ls(state$env)), state$env))
+  definitions <- c(constants, lapply(functions, function(f) call("function", formals(f), body(f))))
+  assignments <- lapply(names(definitions), function(n) call("<-", as.name(n), definitions[[n]]))
+  entries <- if ("UseMethod" %in% used) names(functions)[startsWith(names(functions), name)] else name
+  calls <- lapply(entries, function(entry) as.call(lapply(c(entry, parameters), as.name)))
   list(
-    parameters = parameters,
-    calls = json_strings(names_used(name)),
-    numbers = json_array(doubles(as.double(unique(Filter(is.finite, unlist(Filter(is.numeric, parts))))))),
-    strings = json_strings(as.character(stats::na.omit(unique(unlist(Filter(is.character, parts)))))),
-    labels = json_strings(as.character(unique(unlist(lapply(calls, names)))))
+    parameters = lapply(parameters, described_parameter, defaults),
+    tree = syntax_tree(as.call(c(quote(`{`), assignments, calls)))
   )
 }

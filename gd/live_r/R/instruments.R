@@ -1,28 +1,10 @@
-# Ways to watch a function from inside, none of which knows what it computes.
+# Variants of a function that show its loop's path, or how much rounding and stopping rules matter.
 
 MOST_PASSES <- 2000
 
-head_of <- function(expr) {
-  if (!is.call(expr)) return("")
-  head <- expr[[1]]
-  if (is.call(head) && identical(head[[1]], quote(`::`))) head <- head[[3]]
-  if (is.name(head)) as.character(head) else ""
-}
-
-# Every call in an expression, itself included.
-calls_in <- function(expr) {
-  if (!is.call(expr)) return(list())
-  c(list(expr), unlist(lapply(as.list(expr), calls_in), recursive = FALSE, use.names = FALSE))
-}
-
-assignments_in <- function(expr) {
-  Filter(function(call) head_of(call) %in% c("<-", "=") && is.name(call[[2]]), calls_in(expr))
-}
-
 # Records, at the start of each pass of the main loop, the numbers that it carries between passes.
-traced <- function(name) {
-  f <- reference(name)
-  at <- if (head_of(body(f)) == "{") Position(function(e) head_of(e) %in% c("for", "while", "repeat"), body(f))
+traced <- function(f) {
+  at <- if (head_of(body(f)) == "{") Position(function(e) head_of(e) %in% LOOPS, body(f))
   if (is.null(at) || is.na(at)) return(f)
   loop <- body(f)[[at]]
   assigned <- unique(vapply(assignments_in(loop), function(call) as.character(call[[2]]), ""))
@@ -62,7 +44,8 @@ is_short <- function(x) {
 # Rounds each inexact operation another way, as a translation might. An operation is exact when it
 # hands back an operand (x * 1, the mean of one number) or when all its numbers have few bits.
 # One step straight from the inputs (dias / 30) is rounded alike by everyone.
-jittered <- function(name) {
+# Each odd `pattern` errs just the other way from the even one before it, so that a pair finds a tie.
+jittered <- function(name, pattern) {
   turn <- 1
   made <- numeric()
   jitter <- function(f, operation) function(...) {
@@ -71,32 +54,50 @@ jittered <- function(name) {
     operands <- Filter(is.numeric, list(...))
     long <- unlist(lapply(operands, function(x) x[!is_short(x)]))
     first_step <- !any(unlist(operands) %in% made)
-    made <<- c(utils::tail(made, 2000), result)
+    made <<- c(if (length(made) < 500) made, result)
     if (first_step && (operation %in% c("+", "-", "*", "/") || (operation == "mean" && !length(long)))) return(result)
     inexact <- !is_short(result) | length(long) > 0
     for (x in operands) if (length(x) %in% c(1, length(result))) inexact <- inexact & c(abs(result)) != c(abs(x))
     turn <<- (turn * 75 + 74) %% 65537
-    noise <- ((turn * seq_along(result)) %% 65537 %% 5 - 2) * 2^-52 * ifelse(result == 0, max(abs(c(0, long))), abs(result))
+    noise <- c(-2, -1, 1, 2)[(turn * seq_along(result)) %% 65537 %% 4 + 1] * (-1)^pattern * 2^-52 * ifelse(result == 0, max(abs(c(0, long))), abs(result))
     at <- which(inexact & is.finite(result))
     result[at] <- result[at] + noise[at]
     result
   }
-  f <- shadowed(name, Map(jitter, mget(ARITHMETIC, globalenv(), mode = "function", inherits = TRUE), ARITHMETIC))
-  function(...) {
+  names <- setdiff(ARITHMETIC, names(closures(state$env)))
+  f <- variant_of(name, Map(jitter, mget(names, state$env, mode = "function", inherits = TRUE), names))
+  restart <- function() {
     made <<- numeric()
-    f(...)
+    turn <<- 1 + pattern %/% 2
   }
+  structure(f, restart = restart)
 }
 
-# The first numbers that each comparison sees, from which exact ties can be made.
-job_comparisons <- function(name, args, seconds) {
-  seen <- list()
-  watch <- function(f) function(a, b) {
-    if (length(seen) < 8 && is.numeric(unclass(a)) && is.numeric(unclass(b)) && length(a) && length(b)) {
-      seen[[length(seen) + 1]] <<- encode(as.double(c(unclass(a)[1], unclass(b)[1])))
-    }
-    f(a, b)
+# Solves again more finely, and then misses by as much as R's own stopping rule allows.
+settled <- function(name) {
+  side <- 1
+  miss <- function(x, by) x + (side <<- -side) * by
+  root_finder <- function(solve, part) function(f, ..., tol = .Machine$double.eps^0.25) {
+    found <- solve(f, ..., tol = 1e-13)
+    at <- intersect(part, names(found))
+    found[[at]] <- miss(found[[at]], tol)
+    found
   }
-  outcome(shadowed(name, lapply(mget(c("<", "<=", ">", ">="), baseenv()), watch)), args, seconds)
-  seen
+  with_control <- function(f, control) function(...) {
+    call <- sys.call()
+    call[[1]] <- f
+    call$control <- control
+    eval(call, parent.frame())
+  }
+  optimise <- root_finder(stats::optimize, c("minimum", "maximum"))
+  variant_of(name, list(
+    glm = with_control(stats::glm, list(epsilon = 1e-14, maxit = 200)),
+    nls = with_control(stats::nls, list(tol = 1e-8, maxiter = 500, warnOnly = TRUE)),
+    uniroot = root_finder(stats::uniroot, "root"), optimize = optimise, optimise = optimise,
+    optim = function(..., control = list()) {
+      found <- stats::optim(..., control = utils::modifyList(control, list(reltol = 1e-15, factr = 10, maxit = 5000)))
+      found$par <- miss(found$par, abs(found$par) * .Machine$double.eps^0.25)  # the root of its `reltol`
+      found
+    }
+  ))
 }

@@ -63,55 +63,90 @@ job_arguments <- function(name, text) {
   encode(args)
 }
 
-# The function, and the others that it calls, with some of R's own functions replaced.
-shadowed <- function(name, shadows) {
-  shadows$`::` <- function(package, name) {
+# The function, among copies of the others that it calls. `shadows` replace functions of R's own.
+# `changed` replaces some of the suite's, and each of those is passed through `prepare`.
+shadowed <- function(name, shadows = list(), changed = list(), prepare = identity) {
+  if (length(shadows)) shadows$`::` <- function(package, name) {
     name <- as.character(substitute(name))
     if (name %in% names(shadows)) shadows[[name]] else getExportedValue(as.character(substitute(package)), name)
   }
-  env <- list2env(shadows, parent = state$env)
-  own <- Filter(function(f) identical(environment(f), state$env), closures(state$env))
-  list2env(lapply(own, `environment<-`, env), env)
-  get(name, env)
+  env <- list2env(shadows, parent = list2env(c(WATCHERS, .gd_tick = tick), parent = state$env))
+  functions <- reachable(name)
+  functions[names(changed)] <- changed
+  for (each in names(functions)) {
+    is_own <- identical(environment(reference(each)), state$env)  # not made by another function
+    env[[each]] <- if (is_own) `environment<-`(prepare(functions[[each]]), env) else reference(each)
+  }
+  env[[name]]
 }
+
+# The same, with its work counted.
+variant_of <- function(name, shadows = list(), changed = list()) shadowed(name, shadows, changed, metered)
+
+# The function `name`, with `f` in the place of `part`: itself, or one that it calls.
+with_part <- function(name, part, f) variant_of(name, changed = stats::setNames(list(f), part))
 
 variant <- function(name, id) {
   key <- paste(name, id)
   if (is.null(state$variants[[key]])) {
-    make <- switch(id, plain = reference, traced = traced, jittered = jittered)
-    state$variants[[key]] <- make(name)
+    state$variants[[key]] <- switch(sub(" .*", "", id),
+      plain = variant_of(name),
+      traced = with_part(name, name, traced(reference(name))),
+      watched = {
+        state$sites <- list()
+        variant_of(name, changed = lapply(reachable(name), with_watchers))
+      },
+      jittered = jittered(name, as.integer(sub(".* ", "", id))),
+      settled = settled(name)
+    )
   }
   state$variants[[key]]
 }
 
-outcome <- function(f, args, seconds) {
-  state$clock <- FALSE
-  state$passes <- 0L
-  state$path <- list()
+# Such an error says what this machine lacks, and is never R's answer.
+ABSENT <- "could not find function|no package called|object .* not found|not an exported object"
+
+# The argument `.seed` is no parameter: the random stream starts from it.
+outcome <- function(f, args, seconds, fuel = Inf) {
+  list2env(list(
+    clock = FALSE, passes = 0L, path = list(), work = 0, fuel = fuel, meant = FALSE,
+    marks = integer(), sides = numeric(), hits = integer(length(state$sites))
+  ), state)
+  if (!is.null(attr(f, "restart"))) attr(f, "restart")()
   warned <- NULL
-  if (exists(".Random.seed", globalenv())) rm(".Random.seed", envir = globalenv())
+  refused <- FALSE
+  set.seed(c(args[[".seed"]], 0L)[1])
+  stream <- globalenv()$.Random.seed
+  args[[".seed"]] <- NULL
   result <- tryCatch({
     setTimeLimit(cpu = seconds)
     value <- withCallingHandlers(
       do.call(f, args, envir = environment(f)),  # where S3 methods are found
-      warning = function(w) warned <<- conditionMessage(w),
-      message = function(m) invokeRestart("muffleMessage")
+      warning = function(w) if (!state$meant) warned <<- conditionMessage(w),
+      message = function(m) tryInvokeRestart("muffleMessage"),
+      error = function(e) refused <<- state$meant
     )
     setTimeLimit()
     if (is.vector(value) && sum(lengths(value)) > 1e6) stop("the result has over a million values")
     list(value = encode(value), message = warned, path = recorded_path())
-  }, error = function(e) {
-    setTimeLimit()
+  }, spent = function(e) list(kind = "timeout"), error = function(e) {
     message <- conditionMessage(e)
     if (grepl("reached CPU time limit", message)) list(kind = "timeout") else list(kind = "error", message = message)
   })
-  flags <- c(if (exists(".Random.seed", globalenv())) "random", if (state$clock) "clock")
-  json(c(result, list(passes = state$passes, flags = json_strings(flags))))
+  setTimeLimit()
+  flags <- c(
+    if (!identical(stream, globalenv()$.Random.seed)) "random", if (state$clock) "clock",
+    if (identical(result$kind, "error")) c(if (refused) "refused", if (grepl(ABSENT, result$message)) "absent")
+  )
+  json(c(result, list(
+    passes = if (state$passes) state$passes, work = as.integer(min(state$work, 2e9)), flags = json_strings(flags),
+    marks = if (length(state$marks)) json_array(unique(state$marks)), sides = if (length(state$sides)) json_array(doubles(state$sides))
+  )))
 }
 
-# Every variant on every set of arguments.
-job_run <- function(name, variants, cases, seconds) {
-  runs <- lapply(variants, function(id) lapply(cases, outcome, f = variant(name, id), seconds))
+# Every variant on every set of arguments. A call ends once it has done `fuel` units of work.
+job_run <- function(name, variants, cases, seconds, fuel = Inf) {
+  runs <- lapply(variants, function(id) lapply(cases, outcome, f = variant(name, id), seconds, fuel))
   json_array(unlist(runs))
 }
 

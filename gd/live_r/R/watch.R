@@ -1,0 +1,119 @@
+# Watches what a call reaches: how each test comes out, and how near each number is to an edge.
+# gd/recording/subject.py reads the marks: 1000 * site + 10 * break + one of these.
+
+MARK <- list(false = 1L, true = 2L, missing = 3L, equal = 4L, just_below = 5L, just_above = 6L, inexact_half = 7L,
+             backwards = 8L)
+MOST_HITS <- 60  # of one site in one call, so that a long loop stays quick
+
+COMPARISONS <- c("<", "<=", ">", ">=", "==", "!=")
+PREDICATES <- "^(is[.](na|nan|null|finite|infinite)|%in%|&&?|[|][|]?|any|all|anyNA|nzchar|duplicated|grepl|str_(detect|starts|ends)|(start|end)sWith|between)$"
+RANKING <- c("order", "rank", "min_rank", "dense_rank", "desc", "which.max", "which.min")
+MEANT <- c("stop", "stopifnot", "abort", "cli_abort", "warning", "warn", "assert_that")
+
+is_fresh <- function(site) (state$hits[site] <- state$hits[site] + 1L) <= MOST_HITS
+mark <- function(site, marks) state$marks <- c(state$marks, 1000L * site + unique(marks))
+are_numbers <- function(x) length(x) > 0 && is.numeric(unclass(x)) && !is.factor(x)
+
+mark_truth <- function(site, result) {
+  if (is.logical(result)) mark(site, match(result, c(FALSE, TRUE, NA)))
+  result
+}
+
+# Also keeps the nearest unequal pair of the first hit, from which a tie can be made.
+mark_gaps <- function(site, a, b, offset = 0L) {
+  a <- as.double(a)
+  b <- as.double(b)
+  if (length(a) != length(b) && length(a) > 1 && length(b) > 1) return()
+  gap <- a - b
+  near <- which(is.finite(gap) & abs(gap) <= pmax.int(a %% 1 == 0 & b %% 1 == 0, 0.001 * abs(b)))
+  mark(site, (offset + c(MARK$just_below, MARK$equal, MARK$just_above)[sign(gap) + 2])[near])
+  if (state$hits[site] == 1 && length(at <- which.min(replace(abs(gap), gap == 0 | is.infinite(gap), NA)))) {
+    state$sides <- c(state$sides, site, a[min(at, length(a))], b[min(at, length(b))])
+  }
+}
+
+# Each takes a site and a value, and hands the value on.
+WATCHERS <- list(
+  .gd_test = function(site, result) if (is_fresh(site)) mark_truth(site, result) else result,
+  .gd_compare = function(site, operator, a, b) {
+    result <- operator(a, b)
+    if (!is_fresh(site)) return(result)
+    if (are_numbers(a) && are_numbers(b)) mark_gaps(site, a, b)
+    if (is.character(a) && is.character(b) && any(a %in% b)) mark(site, MARK$equal)
+    mark_truth(site, result)
+  },
+  .gd_cut = function(site, x, breaks) {
+    if (is_fresh(site) && are_numbers(x) && are_numbers(breaks) && length(breaks) %in% 2:99) {
+      nearest <- vapply(as.double(x), function(one) c(which.min(abs(one - as.double(breaks))), 1L)[1], 0L)
+      mark_gaps(site, x, breaks[nearest], 10L * nearest)
+    }
+    x
+  },
+  .gd_rank = function(site, x) {  # the "break" of a tie is the bottom, the middle or the top
+    if (is_fresh(site) && are_numbers(x) && length(sorted <- sort.int(as.double(x), method = "quick")) > 2) {
+      low <- sorted[-length(sorted)]
+      high <- sorted[-1]
+      if (low[1] < max(high)) mark_gaps(site, low, high, 10L * (1L + (low > low[1]) + (high == max(high))))
+    }
+    x
+  },
+  .gd_floor = function(site, x) {
+    if (is_fresh(site) && is.numeric(x) && length(x)) mark_gaps(site, x, round(x))
+    x
+  },
+  .gd_round = function(site, x, digits = 0) {
+    if (is_fresh(site) && is.numeric(x) && length(x) && is.numeric(digits) && length(digits) == 1) {
+      half <- (floor(x * 10^digits) + 0.5) / 10^digits
+      on_it <- abs(x - half) <= 1e-14 * abs(x)
+      if (any(on_it & !is_short(x), na.rm = TRUE)) mark(site, MARK$inexact_half)
+      mark_gaps(site, x, half)
+    }
+    x
+  },
+  .gd_range = function(site, range) {
+    if (is.numeric(range) && length(range) > 1 && range[2] < range[1] && is_fresh(site)) mark(site, MARK$backwards)
+    range
+  },
+  .gd_meant = function(expr) {
+    state$meant <- TRUE
+    on.exit(state$meant <- FALSE)
+    expr
+  }
+)
+
+# The function with watchers at its sites, which are added to `state$sites`.
+with_watchers <- function(f) {
+  site <- function(kind, original) {
+    state$sites <- c(state$sites, list(list(kind = kind, code = code(original))))
+    length(state$sites)
+  }
+  with_body(f, rewritten(body(f), function(expr, original) {
+    head <- head_of(expr)
+    watch_first <- function(watcher, kind, ...) `[[<-`(expr, 2, as.call(c(as.name(watcher), site(kind, original), expr[[2]], ...)))
+    takes_data <- length(expr) > 1 && !isTRUE(nzchar(names(expr)[2])) && !is.numeric(expr[[2]])
+    if (head %in% MEANT) return(call(".gd_meant", expr))
+    if (head == "if" && !startsWith(head_of(expr[[2]]), ".gd_")) {
+      return(`[[<-`(expr, 2, call(".gd_test", site("test", original[[2]]), expr[[2]])))
+    }
+    if (head == "%>%" && startsWith(head_of(expr[[3]]), ".gd_")) return(`[[<-`(expr, 3, original[[3]]))
+    if (head %in% COMPARISONS) {
+      return(call(".gd_compare", site(if (head %in% c("==", "!=")) "test" else "order", original), expr[[1]], expr[[2]], expr[[3]]))
+    }
+    if (grepl(PREDICATES, head)) return(call(".gd_test", site("test", original), expr))
+    if (head == ":" && (is.numeric(expr[[2]]) || is.call(expr[[2]]) || is.call(expr[[3]])) && !is.numeric(expr[[3]])) {
+      return(call(".gd_range", site("range", original), expr))  # but never columns, as in a:c
+    }
+    if (!takes_data) return(expr)
+    if (head == "round") return(watch_first(".gd_round", "edge", unname(as.list(original)[-(1:2)])))
+    if (head %in% c("floor", "ceiling", "trunc")) return(watch_first(".gd_floor", "edge"))
+    if (head %in% RANKING) return(watch_first(".gd_rank", "rank"))
+    if (head %in% c("cut", "findInterval") && length(expr) > 2) return(watch_first(".gd_cut", "edge", original[[3]]))
+    expr
+  }))
+}
+
+job_sites <- function(name) {
+  state$variants[[paste(name, "watched")]] <- NULL
+  variant(name, "watched")
+  state$sites
+}

@@ -1,0 +1,90 @@
+"""Take arguments one step beyond their domain, as real data does."""
+
+from random import Random
+from typing import Any
+
+from gd.recording.domain import NUMERIC, Kind
+from gd.recording.slots import first_values, height, known, rows_of, with_slot
+from gd.recording.texts import ACCENTED, LABELS, cased_like, other_case
+from gd.suites.cases import Args
+from gd.values.value import CONTAINERS, Value
+
+# What a lesson's own `stop` may be there for.
+NONSENSE = (
+    "missing",
+    "zero",
+    "negative",
+    "fraction",
+    "reversed",
+    "unknown",
+    "empty",
+    "longer",
+    "huge",
+)
+
+
+def reason(what: str) -> str:
+    """The key of the message that says what a case beyond the domain brings."""
+    return f"beyond-{what}"
+
+
+def breached(args: Args, slot: str, kind: Kind, what: str, random: Random) -> Args | None:
+    """The arguments with `what` in a slot; None if it has no place there."""
+    values = first_values(args)
+    if slot not in values or not height(values[slot]):
+        return None
+    value, rows = values[slot], list(range(height(values[slot])))
+    what = random.choice(NONSENSE) if what == "refused" else what
+    is_column = any(slot.startswith(f"{n}.") for n, v in values.items() if v.type == "frame")
+    if what in ("empty", "longer"):
+        resized = rows_of(value, [*rows, 0] if what == "longer" else [])
+        return None if is_column or len(rows) == 1 else with_slot(args, slot, resized)
+    if value.type in CONTAINERS:
+        return None
+    if what == "unsorted":
+        return with_slot(args, slot, rows_of(value, [*rows[1:], 0]))
+    at = random.randrange(len(value))
+    if what == "reversed":
+        other = values.get(kind.upper or "")
+        if other is None or other.type != value.type or len(other) != len(value):
+            return None
+        args = with_slot(args, kind.upper or "", _with_item(other, at, value.items[at]))
+        return with_slot(args, slot, _with_item(value, at, other.items[at]))
+    if what == "repeat":
+        for name in filter(None, (slot, kind.key_with)):
+            args = with_slot(args, name, _with_item(values[name], at, values[name].items[at - 1]))
+        return args
+    if what == "missing":
+        return with_slot(args, slot, _with_item(value, at, None))
+    if value.items[at] not in known(value):
+        return None
+    change = _odd_number if kind.sort in NUMERIC else _odd_text
+    applies = kind.sort in NUMERIC or (kind.sort != "dates" and value.type == "character")
+    item = change(value.items[at], what, random) if applies else None
+    fitting = item is not None and (value.type != "integer" or isinstance(item, int))
+    return with_slot(args, slot, _with_item(value, at, item)) if fitting else None
+
+
+def _with_item(value: Value, at: int, item: Any) -> Value:
+    return value.replace((*value.items[:at], item, *value.items[at + 1 :]))
+
+
+def _odd_number(number: float, what: str, random: Random) -> float | None:
+    odd = {
+        "zero": type(number)(0),
+        "negative": -number or None,
+        "fraction": number + random.choice((0.5, 0.25, 0.75)),
+        "huge": number * 1000 if abs(number) < 1e6 else None,
+    }
+    return odd.get(what)
+
+
+def _odd_text(text: str, what: str, random: Random) -> str | None:
+    accented = cased_like(random.choice(ACCENTED), text)
+    odd = {
+        "unknown": cased_like(random.choice(LABELS), text),
+        "accent": f"{accented} {text}" if " " in text else accented,
+        "case": other_case(text, random),
+        "blanks": random.choice((f" {text} ", text.replace(" ", "  ", 1))),
+    }
+    return odd.get(what)

@@ -1,0 +1,96 @@
+"""Decide whether anyone can be held to R's answer on a made-up call, and how strictly."""
+
+import math
+import re
+
+from gd.recording.breaches import reason
+from gd.recording.kinds import MODELS
+from gd.recording.slots import known
+from gd.recording.source import gaps_in
+from gd.recording.subject import BACKWARDS, INEXACT_HALF, Subject, Watched
+from gd.suites.cases import Args, Case
+from gd.values.outcome import Outcome
+from gd.values.value import Value
+
+HUGE = 1e100  # squaring it overflows, and Python's ** raises where R's gives Inf
+LONG_ANSWER = 400  # values, beyond a few times those of the input
+# Warnings that come with a real answer. Any other marks an accident, such as recycled lengths.
+HARMLESS = "missing values|cannot compute exact|.*approximation may be incorrect|.*ties should not"
+NOT_A_NUMBER = "NaNs produced|NAs introduced|.*failed to parse"
+
+
+def obstacle(outcome: Outcome) -> str:
+    """Why no one can be asked for this answer, if so."""
+    if "absent" in outcome.flags:
+        return f"it needs something that this R lacks ({outcome.message})"
+    if outcome.value is None:
+        return f"R stops: {outcome.message}" if outcome.kind == "error" else "R does not finish"
+    odd = [vector.items[0] for vector in outcome.value.vectors() if vector.type == "other"]
+    if odd:
+        return f"it returns a {odd[0]}, which cannot be compared"
+    return "it reads today's date or the time" if "clock" in outcome.flags else ""
+
+
+def fair_case(subject: Subject, args: Args, outcome: Watched, brings: str = "") -> Case | None:
+    """The case for a call, with its role; `brings` is what takes it beyond the domain."""
+    case = Case("", args, outcome.bare())
+    if "refused" in outcome.flags:
+        guarded = any("refused" in kind.beyond for kind in subject.domain.values())
+        return _beyond(case, "refused") if guarded and "absent" not in outcome.flags else None
+    if brings == "refused" or outcome.value is None or _is_accident(subject, case, outcome):
+        return None
+    gaps = gaps_in(outcome.value) - _expected_gaps(subject, case)
+    if gaps and subject.source.mentions(MODELS):
+        return None  # too few rows for the model
+    if brings:
+        return _beyond(case, brings)
+    if any(mark.what == INEXACT_HALF for mark in outcome.reached()):
+        return _beyond(case, "half")
+    if gaps == {"NA"} and outcome.value.type == "frame":  # one cell must not excuse a whole table
+        case.may_raise = True
+    elif gaps:
+        return _beyond(case, "no-answer")
+    return case
+
+
+def _beyond(case: Case, what: str) -> Case:
+    case.role, case.reason = "beyond", reason(what)
+    return case
+
+
+def _is_accident(subject: Subject, case: Case, outcome: Watched) -> bool:
+    """Whether R's answer is one that the lesson's author cannot have meant."""
+    answer, source = outcome.value, subject.source
+    if answer is None or obstacle(outcome) or ("random" in outcome.flags and not subject.is_random):
+        return True
+    if any(HUGE < abs(number) < math.inf for number in answer.numbers()):
+        return True
+    usual = max(
+        example.expected.value.size() for example in subject.examples if example.expected.value
+    )
+    if answer.size() > LONG_ANSWER + 4 * case.size + usual:
+        return True
+    if any(mark.what == BACKWARDS for mark in outcome.reached() - subject.usual_marks):
+        return True  # as 2:n counts down where n is 1
+    texts = (t for v in answer.vectors() if v.type == "character" for t in v.items if t)
+    if case.has_na and any(re.search(r"(\b|\d)NA(\b|\d)", text) for text in texts):
+        return True  # NA pasted into text
+    if source.mentions("sd|var|cor|scale") and any(map(_is_flat, case.args.values())):
+        return True
+    if outcome.message in ("", *(example.expected.message for example in subject.examples)):
+        return False
+    foreseen = source.mentions(r"is\.(na|nan|finite)") and re.match(NOT_A_NUMBER, outcome.message)
+    return not (foreseen or re.match(HARMLESS, outcome.message))
+
+
+def _is_flat(value: Value) -> bool:
+    """Whether a vector repeats one fraction: its spread is 0 in R, and rounding noise in numpy."""
+    columns = (known(vector) for vector in value.vectors() if vector.type == "double")
+    return any(len(items) > 2 and len(set(items)) == 1 and items[0] % 0.25 for items in columns)
+
+
+def _expected_gaps(subject: Subject, case: Case) -> set[str]:
+    """The gaps that the example has, that the source writes, or that a missing input explains."""
+    example, source = subject.examples[0].expected.value, subject.source
+    spelled = {way for way in ("NULL", "NA", "NaN", "Inf") if way in source.names}
+    return spelled | (gaps_in(example) if example else set()) | ({"NA"} if case.has_na else set())

@@ -1,0 +1,214 @@
+"""Infer a domain: keep what all the examples share, unless the source speaks of the other case."""
+
+import math
+from collections.abc import Collection, Sequence
+from itertools import combinations, permutations
+
+from gd.recording.domain import NUMERIC, Domain, Kind, paired
+from gd.recording.kinds import COMPARING, GROUPING, MODELS, Slot, slots_of
+from gd.recording.probing import Answer, loosen
+from gd.recording.slots import first_values, height
+from gd.recording.source import ANY_TABLE, Source
+from gd.suites.cases import Args
+
+ROWS_FOR_A_MODEL, ROWS_FOR_A_TEST = 12, 3
+AMOUNT = 100  # a whole number this large is more likely money than a count
+SPANNING = r"-|:|seq|seq\.Date|difftime|interval|between|runif|substr|substring|str_sub"
+STOPS = "stop|stopifnot|abort|cli_abort|assert_that"
+
+
+def infer(
+    examples: Sequence[Args],
+    source: Source,
+    optional: Collection[str] = (),
+    answer: Answer | None = None,
+) -> Domain:
+    """The domain of some examples. `answer` runs R, to learn what order and pairing it ignores."""
+    slots = slots_of(examples, source, optional)
+    domain = {name: slot.kind() for name, slot in slots.items()}
+    for name, slot in slots.items():
+        _bound_length(slot, domain[name])
+    _link_lengths(slots, domain, examples)
+    _relate(slots, domain, examples)
+    _find_keys(slots, domain)
+    if answer:
+        free = [n for n, slot in slots.items() if not slot.holds_limits]
+        loosen(domain, free, examples, source, answer)
+    limits = {name for name in slots if _is_ordered(domain[name]) and slots[name].holds_limits}
+    for name, slot in slots.items():
+        link = domain[name].link
+        is_data = name not in limits and not (link and link[0] in limits)
+        domain[name].beyond = _real_data_brings(slot, domain[name]) if is_data else []
+        if source.mentions(STOPS) and domain[name].sort != "as given":
+            domain[name].beyond.append("refused")
+    return domain
+
+
+def _is_ordered(kind: Kind) -> bool:
+    return bool(kind.flags & {"increasing", "decreasing"})
+
+
+def _bound_length(slot: Slot, kind: Kind) -> None:
+    if not slot.resizable or kind.sort == "as given":
+        return
+    source, shortest = slot.source, min(map(height, slot.values))
+    counted = slot.names | {ANY_TABLE} if kind.sort == "table" else slot.names
+    tests = source.meetings(counted, COMPARING, "lengths")
+    tests_for_none = (
+        any(set(test.others.numbers()) & {0, 1, 2} for test in tests)
+        or source.meetings(slot.names, "!|if", "lengths")
+        or slot.meets("is_empty")
+    )
+    if "[]" in slot.name or "." in slot.name.removeprefix(slot.parameter):
+        kind.fewest = 2  # inside a list, Python would take one item for a lone value
+    elif tests_for_none:
+        kind.fewest = 0
+    elif source.mentions(MODELS):
+        kind.fewest = ROWS_FOR_A_MODEL
+    else:
+        kind.fewest = ROWS_FOR_A_TEST if source.mentions(r"cor|.*\.test") else 1
+    kind.fewest = min(kind.fewest, shortest)
+    if slot.has_row_names:
+        kind.most = max(map(height, slot.values))
+
+
+def _link_lengths(slots: dict[str, Slot], domain: Domain, examples: Sequence[Args]) -> None:
+    """Link each length to an earlier one that it follows in every example."""
+    values = [first_values(example) for example in examples]
+    free = [n for n, slot in slots.items() if not (slot.is_column or slot.is_lone or "[]" in n)]
+    free = [name for name in free if domain[name].sort != "list" or slots[name].resizable]
+    free.sort(key=lambda name: slots[name].resizable)  # a fixed length leads
+    for first, second in combinations(free, 2):
+        both = [v for v in values if first in v and second in v]
+        gaps = {height(v[second]) - height(v[first]) for v in both}
+        kind = domain[second]
+        if len(gaps) != 1 or kind.link or domain[first].link or not slots[second].resizable:
+            continue
+        brackets = slots[first].holds_limits or slots[second].holds_limits
+        if gaps == {0}:
+            kind.as_long_as = first
+        elif gaps == {1} and brackets:
+            kind.one_longer_than = first
+        elif gaps == {-1} and brackets:
+            kind.one_shorter_than = first
+        if kind.link:
+            kind.fewest = kind.most = None
+    matrices = [slot for slot in slots.values() if slot.values[0].dim]
+    widths = {value.dim[1] for slot in matrices for value in slot.values if value.dim}
+    for name in free:
+        if slots[name] not in matrices and set(map(height, slots[name].values)) <= widths:
+            domain[name].fewest = None  # one for each column of a matrix
+
+
+def _relate(slots: dict[str, Slot], domain: Domain, examples: Sequence[Args]) -> None:
+    values = [first_values(example) for example in examples]
+    for low, high in permutations(slots.values(), 2):
+        kind, other = domain[low.name], domain[high.name]
+        both = [(v[low.name], v[high.name]) for v in values if low.name in v and high.name in v]
+        if not both:
+            continue
+        is_place = "a size" in kind.flags and low.is_lone and _indexes(low, high)
+        if is_place and all(max(a.numbers(), default=0) <= height(b) for a, b in both):
+            kind.within = kind.within or high.name
+        dates = kind.sort == other.sort == "dates"
+        if kind.upper or not (dates or (kind.sort in NUMERIC and other.sort in NUMERIC)):
+            continue
+        aligned = low.is_lone or high.is_lone or all(len(a) == len(b) for a, b in both)
+        pairs = [pair for a, b in both for pair in paired(a, b)] if aligned else []
+        below = any(a < b for a, b in pairs) and all(a <= b for a, b in pairs)
+        if below and _bound_each_other(low, high):
+            if dates or any(a == b for a, b in pairs):
+                kind.up_to = high.name
+            else:
+                kind.less_than = high.name
+
+
+def _indexes(size: Slot, data: Slot) -> bool:
+    if data.is_lone or data.is_column:
+        return False
+    uses = (meeting.use for meeting in size.meets(r":|\[\[?|seq|seq_len|embed|diff|filter|roll.*"))
+    return any(data.names & (arg.far | arg.lengths) for use in uses for arg in use.args)
+
+
+def _bound_each_other(low: Slot, high: Slot) -> bool:
+    """Whether R takes two slots as the ends of a span, and never asks which comes first."""
+    names = low.names | high.names
+
+    def face_to_face(calls: str) -> bool:
+        return any(
+            any(arg.far <= low.names for arg in use.args if arg.far)
+            and any(arg.far <= high.names for arg in use.args if arg.far)
+            for use in low.source.calls(calls)
+        )
+
+    def speaks_of_their_gap(calls: str, constant: set[float]) -> bool:
+        return any(
+            meeting.use.args[meeting.at].far == names and constant <= set(meeting.others.numbers())
+            for meeting in low.meets(calls)
+        )
+
+    def rivals(slot: Slot) -> set[str]:
+        alone = (m for m in slot.meets(COMPARING) if m.use.args[m.at].far <= slot.names)
+        return {name for meeting in alone for name in meeting.others.far} - names
+
+    if face_to_face(COMPARING) or speaks_of_their_gap(COMPARING, {0}):
+        return False
+    if speaks_of_their_gap(r"abs|sign|\^", set()):  # a distance has no direction
+        return False
+    if face_to_face(SPANNING):
+        return low.is_lone or high.is_lone or low.is_dates or low.is_column
+    return low.is_lone and high.is_lone and bool(rivals(low) & rivals(high))  # a floor, a ceiling
+
+
+def _find_keys(slots: dict[str, Slot], domain: Domain) -> None:
+    """Columns that tell rows apart, alone or in pairs."""
+    columns = [slot for slot in slots.values() if slot.is_column and slot.could_be_key]
+    for slot in columns:
+        # If another table repeats a column of this name, R's words on repeats are for that one.
+        shared = any(other.names == slot.names and other.repeats for other in columns)
+        if not slot.repeats and (shared or not slot.meets_as_column(GROUPING)):
+            domain[slot.name].flags.add("no repeats")
+    for first, second in combinations([slot for slot in columns if slot.repeats], 2):
+        if first.parameter != second.parameter or domain[second.name].key_with:
+            continue
+        tables = [
+            list(zip(a.items, b.items, strict=True))
+            for a, b in zip(first.values, second.values, strict=False)
+            if len(a) == len(b)
+        ]
+        unique = all(len(set(rows)) == len(rows) > 3 for rows in tables)
+        together = any(meeting.others.far & second.names for meeting in first.meets(GROUPING))
+        series = second.is_dates or second.is_years or first.is_dates or first.is_years
+        laid_out = first.source.mentions("lag|lead|diff|pivot_wider|spread")
+        if unique and not together and (laid_out or series) and first.is_used and second.is_used:
+            domain[second.name].key_with = first.name
+
+
+def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
+    if not slot.is_used or kind.sort in ("as given", "table", "list") or slot.names_a_column:
+        return []
+    numbers = kind.sort in NUMERIC and not (kind.codes or "a size" in kind.flags or slot.is_years)
+    largest = max((abs(n) for n in slot.items if math.isfinite(n)), default=0) if numbers else 0
+    measure = numbers and (kind.sort == "numbers" or largest >= AMOUNT)
+    data = not (slot.is_lone or slot.optional)
+    is_key = "no repeats" in kind.flags
+    lettered = kind.sort in ("labels", "text") and any(map(str.isalpha, "".join(slot.items)))
+    free_text = lettered and kind.sort == "text"
+    open_labels = lettered and "other labels too" in kind.flags and not kind.codes and data
+    takes_decimals = measure and not is_key and slot.values[0].type == "double"
+    is_code = kind.sort == "labels" and bool(kind.codes) and slot.values[0].type == "character"
+    sentences = free_text and slot.is_prose
+    brings = {
+        "missing": data and not kind.admits(None) and not is_key,
+        "zero": (measure or (numbers and data)) and not kind.admits(0) and not is_key,
+        "negative": takes_decimals and data and not kind.admits(-1),
+        "fraction": takes_decimals and kind.sort == "whole numbers",
+        "repeat": is_key or bool(kind.key_with),
+        "unsorted": _is_ordered(kind),
+        "reversed": bool(kind.upper) and not slot.is_lone,
+        "unknown": is_code and not slot.optional,
+        "accent": open_labels or (sentences and "accents" not in kind.flags),
+        "case": open_labels or (free_text and "any case" not in kind.flags),
+        "blanks": sentences and not {"outer blanks", "inner blanks"} <= kind.flags,
+    }
+    return [reason for reason, applies in brings.items() if applies]

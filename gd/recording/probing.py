@@ -1,0 +1,110 @@
+"""Ask R whether it heeds an order, or a pairing, that the examples happen to have."""
+
+import math
+from collections.abc import Callable, Collection, Iterator, Sequence
+from random import Random
+from typing import Any
+
+from gd.recording.domain import Domain
+from gd.recording.slots import first_values, height, rows_of, with_slot
+from gd.recording.source import Source
+from gd.recording.variation import Variation
+from gd.suites.cases import Args
+from gd.values.value import Value
+
+Answer = Callable[[Args], Value | None]  # None where R stops or warns
+TRIES, CONVINCING = 16, 5
+ROWS = 6
+
+
+def loosen(
+    domain: Domain, free: Collection[str], examples: Sequence[Args], source: Source, answer: Answer
+) -> None:
+    """Drop the orders and the linked lengths, of the `free` slots, that make no difference to R."""
+
+    def calls() -> Iterator[Args]:
+        variation = Variation(examples, domain, source, Random(0))
+        return (variation.inside(ROWS) for _ in range(TRIES))
+
+    for name in free:
+        link = domain[name].link
+        if link and link[0] in free and not link[1] and _is_unpaired(name, calls(), answer):
+            domain[name].as_long_as = None
+            domain[name].fewest = domain[link[0]].fewest
+    for leader in dict.fromkeys(_leader(name, domain) for name in free):
+        together = [name for name in domain if _leader(name, domain) == leader]
+        ordered = [n for n in together if domain[n].flags & {"increasing", "decreasing"}]
+        if ordered and set(ordered) <= set(free):
+            moved = [name for name in together if not _holder(name, domain)]
+            if _ignores(moved, calls(), answer, in_any_order=True):
+                for name in ordered:
+                    domain[name].flags -= {"increasing", "decreasing"}
+                    if not _holder(name, domain):
+                        domain[name].flags.discard("no repeats")
+
+
+def _holder(name: str, domain: Domain) -> str | None:
+    """The table that a slot is a column of."""
+    tables = (slot for slot, kind in domain.items() if kind.sort == "table")
+    return next((table for table in tables if name.startswith(f"{table}.")), None)
+
+
+def _leader(name: str, domain: Domain) -> str:
+    """The slot whose rows these are."""
+    name = _holder(name, domain) or name
+    link = domain[name].link
+    return link[0] if link else name
+
+
+def _is_unpaired(name: str, calls: Iterator[Args], answer: Answer) -> bool:
+    """Whether one input can be reordered alone, and can be longer than the other."""
+    if not _ignores([name], calls, answer, in_any_order=False):
+        return False
+    longer = (_reordered(args, [name], lambda rows: [*rows, 0]) for args in calls)
+    return any(answer(args) is not None for args in longer)
+
+
+def _ignores(
+    names: list[str], calls: Iterator[Args], answer: Answer, *, in_any_order: bool
+) -> bool:
+    """Whether R's answer stays when the rows of some slots are moved together."""
+    random, agreed = Random(0), 0
+
+    def moved(rows: list[int]) -> list[int]:
+        return [rows[at % len(rows)] for at in order if at < len(rows)] + rows[ROWS:]
+
+    for args in calls:
+        order = [*random.sample(range(1, ROWS), ROWS - 1), 0]
+        if (before := answer(args)) is None:
+            continue
+        after = answer(_reordered(args, names, moved))
+        if after is None or not _alike(before, after, in_any_order=in_any_order):
+            return False
+        if (agreed := agreed + 1) == CONVINCING:
+            return True
+    return False
+
+
+def _reordered(args: Args, names: list[str], change: Callable[[list[int]], list[int]]) -> Args:
+    for name, value in first_values(args).items():
+        if name in names and height(value):
+            args = with_slot(args, name, rows_of(value, change(list(range(height(value))))))
+    return args
+
+
+def _alike(one: Value, other: Value, *, in_any_order: bool) -> bool:
+    def leaves(value: Value) -> list[Any]:
+        found = [item for vector in value.vectors() for item in vector.items]
+        return sorted(found, key=_sort_key) if in_any_order else found
+
+    ours, theirs = leaves(one), leaves(other)
+    return len(ours) == len(theirs) and all(map(_same, ours, theirs))
+
+
+def _sort_key(item: Any) -> tuple[str, Any]:
+    return (type(item).__name__, item) if item is not None and item == item else ("", 0)
+
+
+def _same(a: Any, b: Any) -> bool:
+    numbers = isinstance(a, float) and isinstance(b, float)
+    return repr(a) == repr(b) or (numbers and math.isclose(a, b, rel_tol=1e-6, abs_tol=1e-12))

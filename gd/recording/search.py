@@ -1,0 +1,144 @@
+"""Search a domain for calls that reach every branch and edge, and look just beyond it."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from gd.recording.fairness import fair_case
+from gd.recording.slots import first_values, height
+from gd.recording.steering import towards_tie
+from gd.recording.subject import EQUAL, FALSE, TRUE, Mark, Subject
+from gd.suites.cases import Args, Case
+
+BATCH = 20
+LEAST_CALLS, MOST_CALLS = 300, 1500
+PATIENCE = 200  # calls with nothing new, while something is still unreached
+LARGE = (60, 130, 1100)  # past the sizes at which R's tests, and students' shortcuts, change
+LARGEST = 2500  # values in a case
+TRIES_AT_LARGE, TRIES_BEYOND, TRIES_AT_A_REFUSAL = 24, 8, 12
+EACH_BREACH = 4
+
+
+@dataclass(eq=False)
+class Find:
+    """A fair case, and what R reached on it."""
+
+    case: Case
+    marks: frozenset[Mark] = frozenset()
+    gaps: dict[int, tuple[float, float]] = field(default_factory=dict)
+
+
+class Search:
+    """Each step goes on until the subject's work reaches a given amount."""
+
+    def __init__(self, subject: Subject, seed: str) -> None:
+        self.subject, self.variation = subject, subject.variation(seed)
+        self.random = self.variation.random
+        self.inside: list[Find] = []
+        self.large: list[Find] = []
+        self.beyond: dict[tuple[str, str], list[Find]] = defaultdict(list)  # by slot and reason
+        self.by_mark: dict[Mark, list[Find]] = defaultdict(list)
+        self._seen = {repr(case.args) for case in subject.examples}
+        self._steered: Counter[int] = Counter()  # tries, by site
+        self._unsteered: dict[int, list[Find]] = defaultdict(list)
+
+    def explore(self, until: float) -> None:
+        """Draw calls; go on from those that reach something rare; and steer towards ties."""
+        calls = quiet = 0
+        while self.subject.work < until and calls < MOST_CALLS * self.subject.effort:
+            patience = PATIENCE * (2 if self._has_rare_marks() else 0.5)
+            if calls >= LEAST_CALLS and quiet >= patience:
+                break
+            known = len(self.by_mark)
+            batch = [*self._towards_ties(BATCH // 4), *self._near_the_rare(BATCH // 5)]
+            batch += [self.subject.draw(self.variation) for _ in range(BATCH - len(batch))]
+            for find in self._tried(batch):
+                self._keep(find)
+            calls += BATCH
+            quiet = 0 if len(self.by_mark) > known else quiet + BATCH
+
+    def enlarge(self, until: float) -> None:
+        """Find a case of each large size, or two where the first ends a loop at once."""
+        for length in LARGE:
+            works = []
+            for _ in range(TRIES_AT_LARGE):
+                args = self.subject.draw(self.variation, length)
+                too_large = sum(value.size() for value in args.values()) > LARGEST
+                if too_large or self.subject.work >= until:
+                    return
+                if max(map(height, first_values(args).values()), default=0) < length / 2:
+                    break
+                for find in self._tried([args]):
+                    answer = find.case.expected.value
+                    if find.case.role == "graded" and answer and answer.size() < LARGEST / 4:
+                        self.large.append(find)
+                        works.append(find.case.expected.work)
+                if len(works) >= (2 if length < LARGE[-1] else 1):
+                    break
+
+    def look_beyond(self, until: float) -> None:
+        """Find a few cases for each thing that real data brings to each slot."""
+        for turn in range(TRIES_AT_A_REFUSAL):
+            for slot, what in self.variation.breaches():
+                found = self.beyond[slot, what]
+                if turn and self.subject.work >= until:
+                    return
+                if len(found) >= EACH_BREACH or (turn >= TRIES_BEYOND and what != "refused"):
+                    continue
+                if args := self.variation.breach(slot, what):
+                    found += self._tried([self.subject.seeded(args, self.random)], what)
+
+    def _tried(self, calls: list[Args], brings: str = "") -> list[Find]:
+        new = {text: args for args in calls if (text := repr(args)) not in self._seen}
+        self._seen.update(new)
+        outcomes = self.subject.run(list(new.values()), [self.subject.watcher])
+        return [
+            Find(case, outcome.reached(), outcome.gaps())
+            for args, outcome in zip(new.values(), outcomes, strict=True)
+            if (case := fair_case(self.subject, args, outcome, brings))
+        ]
+
+    def _keep(self, find: Find) -> None:
+        if find.case.role == "beyond":
+            self.beyond["", find.case.reason].append(find)
+            return
+        self.inside.append(find)
+        for mark in find.marks:
+            self.by_mark[mark].append(find)
+        for site in find.gaps:
+            self._unsteered[site].append(find)
+
+    def _has_rare_marks(self) -> bool:
+        tests = (
+            n for n, site in enumerate(self.subject.sites, 1) if site.kind in ("test", "order")
+        )
+        outcomes = (Mark(site, 0, what) for site in tests for what in (TRUE, FALSE))
+        return any(len(self.by_mark.get(mark, ())) < 2 * BATCH for mark in outcomes)
+
+    def _near_the_rare(self, count: int) -> list[Args]:
+        marks = sorted(self.by_mark)
+        if not marks:
+            return []
+        weights = [len(self.by_mark[mark]) ** -1.5 for mark in marks]
+        parents = (
+            self.random.choice(self.by_mark[m])
+            for m in self.random.choices(marks, weights, k=count)
+        )
+        return [self.variation.near(find.case.args) for find in parents]
+
+    def _towards_ties(self, count: int) -> list[Args]:
+        """Calls aimed at the sites that have had the fewest ties, for the tries spent on them."""
+        ties: Counter[int] = Counter()
+        for mark, finds in self.by_mark.items():
+            ties[mark.site] += len(finds) if mark.what == EQUAL else 0
+        calls: list[Args] = []
+        for _ in range(count):
+            sites = sorted(site for site, finds in self._unsteered.items() if finds)
+            if not sites or len(calls) >= count:
+                break
+            site = min(sites, key=lambda site: ties[site] + self._steered[site] / 4)
+            waiting = self._unsteered[site]
+            find = waiting.pop(self.random.randrange(len(waiting)))
+            args = self.subject.defaults | find.case.args
+            calls += towards_tie(args, find.gaps[site], self.subject.domain, self.random)[:2]
+            self._steered[site] += 1
+        return calls

@@ -1,0 +1,319 @@
+"""What R code does with its inputs: each call, and which inputs and constants reach it."""
+
+import math
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from gd.live_r.session import RSession
+from gd.values.codec import Data, from_plain
+from gd.values.value import Value
+
+Constant = float | str
+ANY_TABLE = "*"  # what n() counts
+MOST_CONSTANTS, DEEPEST_CALL = 200, 4
+LENGTHS = ("length", "nrow", "NROW", "n_distinct")
+# Calls that make columns, and so give their arguments' labels a meaning.
+NAMING = re.compile(r"mutate|transmute|summari[sz]e|reframe|transform|rename|data\.frame|tibble")
+MAPPING = re.compile(r".apply|apply|map.*|Map|Filter|Reduce|across|if_any|if_all|keep|discard")
+# Their result is their first argument's table; the other arguments only say what to do with it.
+VERBS = re.compile(
+    r"filter|subset|mutate|transmute|transform|summari[sz]e|reframe|(un)?group(_by)?|arrange|select"
+    r"|rename|distinct|(add_)?count|slice.*|drop_na|complete|fill|pivot_.*|separate.*|unite|rowwise"
+)
+# Their result has the sign and the size of their arguments.
+KEEPING = re.compile(
+    r"[(*/+]|c|sum|mean|median|p?m(in|ax)|cumsum|sort|rev|unique|head|tail|round|na\.omit|unlist"
+    r"|unname|as\..*|lag|lead|first|last|coalesce|replace_na|return|format|[dmy]{3}|year|pull"
+)
+# Constants pass through these, as the parts of a vector, a pattern or a date.
+CARRYING = re.compile(
+    r"[(:]|c|list|seq|rev|names|setNames|paste0?|str_c|regex|fixed|as\..*|[dmy]{3}|days|years"
+    r"|months|weeks|match\.arg|data\.frame|tibble|tribble"
+)
+
+
+class Node(Data):
+    """R's syntax tree: a name, a constant, or a call. A function's last argument is its body."""
+
+    name: str = ""
+    value: Value | None = None
+    call: str = ""
+    args: list["Node"] = []
+    labels: list[str] = []
+
+
+class Flow(NamedTuple):
+    """Where a value comes from. The names are of inputs and of columns."""
+
+    near: frozenset[str] = frozenset()  # it has their sign and size
+    far: frozenset[str] = frozenset()  # it depends on them in any way
+    lengths: frozenset[str] = frozenset()  # it counts them
+    constants: tuple[Constant, ...] = ()
+    through: frozenset[str] = frozenset()  # the calls that made it
+
+    def numbers(self) -> list[float]:
+        return [c for c in self.constants if not isinstance(c, str)]
+
+    def texts(self) -> list[str]:
+        return [c for c in self.constants if isinstance(c, str)]
+
+
+class Use(NamedTuple):
+    call: str
+    args: list[Flow]
+    labels: list[str]
+
+
+class Meeting(NamedTuple):
+    """A call that a value reaches, as its argument number `at`."""
+
+    use: Use
+    at: int
+
+    @property
+    def others(self) -> Flow:
+        return merged(arg for i, arg in enumerate(self.use.args) if i != self.at)
+
+
+@dataclass
+class Source:
+    uses: list[Use] = field(default_factory=list)
+    # Every name, label and call in it, and any of NULL, NA, NaN and Inf that it writes.
+    names: set[str] = field(default_factory=set)
+    _matches: dict[str, set[str]] = field(default_factory=dict)  # names, by pattern
+
+    @cached_property
+    def everything(self) -> Flow:
+        """All that reaches any call."""
+        return merged((arg for use in self.uses for arg in use.args), most=None)
+
+    def mentions(self, pattern: str) -> bool:
+        return bool(self._matching(pattern))
+
+    def calls(self, pattern: str) -> Iterator[Use]:
+        names = self._matching(pattern)
+        return (use for use in self.uses if use.call in names)
+
+    def _matching(self, pattern: str) -> set[str]:
+        if pattern not in self._matches:
+            self._matches[pattern] = set(filter(re.compile(pattern).fullmatch, self.names))
+        return self._matches[pattern]
+
+    def meetings(self, names: Collection[str], calls: str, how: str = "far") -> list[Meeting]:
+        """The calls that match a pattern and that any of `names` reaches, by a field of `Flow`."""
+        return [
+            Meeting(use, at)
+            for use in self.calls(calls)
+            for at, arg in enumerate(use.args)
+            if not getattr(arg, how).isdisjoint(names)
+        ]
+
+
+def read_source(r: RSession, code: str, inputs: Collection[str] = ()) -> Source:
+    """Follow the `inputs` through R code. The first assignment to each is where it comes in."""
+    return source_of(from_plain(r.ask("syntax", code=code), Node), inputs)
+
+
+def source_of(tree: Node, inputs: Collection[str] = ()) -> Source:
+    walk = _Walk(set(inputs))
+    walk.flow(tree, {})
+    return walk.source
+
+
+def merged(flows: Iterable[Flow], most: int | None = MOST_CONSTANTS) -> Flow:
+    near, far, lengths, constants, through = zip(Flow(), *flows, strict=True)
+    distinct = tuple(dict.fromkeys(c for some in constants for c in some))
+    union = frozenset[str]().union
+    return Flow(union(*near), union(*far), union(*lengths), distinct[:most], union(*through))
+
+
+def gaps_in(value: Value) -> set[str]:
+    """Which of NULL, NA, NaN and Inf a value is or holds."""
+    numbers = value.numbers()
+    ways = {
+        "NULL": value.type == "null",
+        "NA": value.has_na(),
+        "NaN": any(map(math.isnan, numbers)),
+        "Inf": any(map(math.isinf, numbers)),
+    }
+    return {way for way, found in ways.items() if found}
+
+
+def _root(name: str) -> Flow:
+    return Flow(frozenset([name]), frozenset([name]))
+
+
+def _constant(value: Value) -> Flow:
+    labels = [name for name in value.names or () if name]
+    vectors = (vector for vector in value.vectors() if vector.type != "logical")
+    items = [item for vector in vectors for item in vector.items if item is not None]
+    finite = [item for item in items if isinstance(item, str) or math.isfinite(item)]
+    return Flow(constants=tuple(labels + finite)[:MOST_CONSTANTS])
+
+
+Scope = dict[str, Flow]
+
+
+class _Walk:
+    """Runs the code once, with flows in the place of values."""
+
+    def __init__(self, awaited: set[str]) -> None:
+        self.source, self.awaited = Source(), awaited
+        self.functions: dict[str, Node] = {}
+        self.columns: Scope = {}  # those that the code makes
+        self.stack: list[str] = []
+        self.branches = 0  # how many tests and loops surround this point
+
+    def flow(self, node: Node, scope: Scope) -> Flow:
+        self.source.names.update(filter(None, [node.name, node.call, *node.labels]))
+        if node.value is not None:
+            self.source.names |= gaps_in(node.value)
+            return _constant(node.value)
+        if not node.call:
+            return scope.get(node.name) or self._column(node.name) if node.name else Flow()
+        match node.call, node.args:
+            case "{", statements:
+                return [Flow(), *(self.flow(statement, scope) for statement in statements)][-1]
+            case "<-" | "=" | "<<-", [target, value]:
+                return self._assign(target, value, scope)
+            case "for" | "while" | "repeat", _:
+                return self._loop(node, scope)
+            case "if", [test, *branches]:
+                self.source.uses.append(Use("if", [self.flow(test, scope)], [""]))
+                self.branches += 1
+                result = merged(self.flow(branch, scope) for branch in branches)
+                self.branches -= 1
+                return result
+            case "function", _:
+                return self._enter(node, [], [], scope)
+            case "$", [table, column]:
+                self.source.names.add(column.name)
+                constants = self.flow(table, scope).constants
+                return Flow(constants=constants) if constants else self._column(column.name)
+        return self._call(node, scope)
+
+    def _column(self, name: str) -> Flow:
+        return self.columns.get(name) or _root(name)
+
+    def _assign(self, target: Node, value: Node, scope: Scope) -> Flow:
+        if value.call == "function":
+            self.functions[target.name] = value
+            return Flow()
+        new = self.flow(value, scope)
+        if target.call == "$":
+            self.columns[target.args[1].name] = new
+        elif target.call:  # as in x[i] <- value
+            self.flow(target, scope)
+            if name := target.args[0].name if target.args else "":
+                scope[name] = merged([self.flow(target.args[0], scope), new])
+        elif target.name in self.awaited:
+            self.awaited.remove(target.name)
+        elif self.branches and target.name in scope:
+            both = merged([scope[target.name], new])
+            # A counter does not stay at the constant that it starts from.
+            constants = both.constants if new.constants else ()
+            near = both.near - (new.far - new.near)
+            scope[target.name] = both._replace(near=near, constants=constants)
+        else:
+            scope[target.name] = new
+        return new
+
+    def _loop(self, node: Node, scope: Scope) -> Flow:
+        parts = node.args
+        if node.call == "for":
+            counter, sequence, *parts = parts
+            scope[counter.name] = self.flow(sequence, scope)._replace(lengths=frozenset())
+        self.branches += 1
+        before = len(self.source.uses)
+        for _ in range(2):  # the second pass sees what the first one assigned
+            del self.source.uses[before:]
+            for part in parts:
+                self.flow(part, scope)
+        self.branches -= 1
+        return Flow()
+
+    def _enter(self, function: Node, args: list[Flow], labels: list[str], scope: Scope) -> Flow:
+        named = {label: arg for label, arg in zip(labels, args, strict=True) if label}
+        unnamed = iter([arg for label, arg in zip(labels, args, strict=True) if not label])
+        inner = dict(scope)
+        for name, default in zip(function.labels[:-1], function.args, strict=False):
+            fallback = self.flow(default, scope)
+            inner[name] = named.get(name) or next(unnamed, fallback)
+        branches, self.branches = self.branches, 0
+        result = self.flow(function.args[-1], inner)
+        self.branches = branches
+        return result
+
+    def _call(self, node: Node, scope: Scope) -> Flow:
+        args: list[Flow] = []
+        for label, arg in zip(node.labels, node.args, strict=True):
+            if args and MAPPING.fullmatch(node.call):
+                args.append(self._mapped(arg, merged(args), scope))
+            else:
+                args.append(self.flow(arg, scope))
+            if label and NAMING.fullmatch(node.call):
+                self.columns[label] = args[-1]
+        if node.call in self.functions and node.call not in self.stack[-DEEPEST_CALL:]:
+            return self._own(node.call, args, node.labels, scope)
+        self.source.uses.append(Use(node.call, args, node.labels))
+        return self._result(node, args)
+
+    def _own(self, name: str, args: list[Flow], labels: list[str], scope: Scope) -> Flow:
+        if len(self.stack) >= DEEPEST_CALL:
+            return merged(args)
+        self.stack.append(name)
+        result = self._enter(self.functions[name], args, labels, scope)
+        self.stack.pop()
+        return result
+
+    def _mapped(self, node: Node, data: Flow, scope: Scope) -> Flow:
+        """An argument of sapply or its like, which may be a function to give `data` to."""
+        if node.call == "function":
+            count = len(node.args) - 1
+            return self._enter(node, [data] * count, [""] * count, scope)
+        if node.name in self.functions and node.name not in self.stack:
+            return self._own(node.name, [data], [""], scope)
+        if node.name and node.name not in scope:
+            self.source.uses.append(Use(node.name, [data], [""]))
+        return self.flow(node, scope | dict.fromkeys((".", ".x"), data))
+
+    def _result(self, node: Node, args: list[Flow]) -> Flow:
+        whole = merged(args)
+        if node.call in LENGTHS:
+            return Flow(lengths=whole.far)
+        if VERBS.fullmatch(node.call) and args:
+            return args[0]
+        if node.call == "n":
+            return Flow(lengths=frozenset([ANY_TABLE]))
+        if node.call in ("[", "[[") and args:
+            columns = [self._column(text) for text in args[-1].texts()]
+            self.source.names.update(args[-1].texts())
+            chosen = [args[-1]] if node.call == "[[" and not args[0].constants else []
+            picked = merged([args[0], *columns, *chosen])
+            # What picks from a constant table decides the result.
+            return picked._replace(far=whole.far) if not picked.far else picked
+        constants: tuple[Constant, ...] = ()
+        if CARRYING.fullmatch(node.call):
+            keys = [label for label in node.labels if label and node.call in ("c", "list")]
+            kept = (a for a, label in zip(args, node.labels, strict=True) if label != "collapse")
+            constants = (*keys, *merged(kept).constants)
+        elif not whole.far and not whole.lengths:
+            constants = _folded(node.call, [arg.numbers() for arg in args])
+        near = whole.near if KEEPING.fullmatch(node.call) else frozenset()
+        lengths = whole.lengths if node.call in ("(", "+", "-", "min", "max") else frozenset()
+        return Flow(near, whole.far, lengths, constants, whole.through | {node.call})
+
+
+def _folded(call: str, operands: list[list[float]]) -> tuple[float, ...]:
+    """The value of arithmetic on constants alone, as in -1 or 2 * 365."""
+    match call, operands:
+        case "-", [[a]]:
+            return (-a,)
+        case "*", [[a], [b]]:
+            return (a * b,)
+        case "/", [[a], [b]] if b:
+            return (a / b,)
+    return ()

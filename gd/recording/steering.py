@@ -1,0 +1,61 @@
+"""Steer a call towards a tie: change an input by the gap between the two sides of a comparison."""
+
+import re
+from collections.abc import Iterator
+from random import Random
+from typing import Any
+
+from gd.recording.domain import NUMERIC, Domain, fits
+from gd.recording.draws import FIRST_DAY, LARGEST_INTEGER, LAST_DAY
+from gd.recording.slots import day_of, day_text, first_values, with_slot
+from gd.suites.cases import Args
+
+MOST_ITEMS = 3  # of one vector, to try
+
+
+def towards_tie(
+    args: Args, sides: tuple[float, float], domain: Domain, random: Random
+) -> list[Args]:
+    """Calls inside the domain that may make the sides equal, the likeliest first."""
+    found = []
+    for slot, value in first_values(args).items():
+        kind = domain.get(slot)
+        if kind is None or kind.sort not in (*NUMERIC, "dates", "text"):
+            continue
+        places = [at for at, item in enumerate(value.items) if item is not None]
+        random.shuffle(places)
+        places.sort(key=lambda at: value.items[at] not in sides)
+        for at in places[:MOST_ITEMS]:
+            old = value.items[at]
+            for new in _moved(old, kind.sort, *sides):
+                new = round(new) if value.type == "integer" else new
+                items = (*value.items[:at], new, *value.items[at + 1 :])
+                found.append((old not in sides, with_slot(args, slot, value.replace(items))))
+    random.shuffle(found)
+    found.sort(key=lambda pair: pair[0])
+    return [changed for _, changed in found if fits(changed, domain)]
+
+
+def _moved(item: Any, sort: str, left: float, right: float) -> Iterator[Any]:
+    for one, other in ((left, right), (right, left)):
+        if sort == "dates":
+            day = (day_of(item) or 0) + round(other - one)
+            if FIRST_DAY < day < LAST_DAY:
+                yield day_text(day, item)
+        elif sort == "text":
+            yield from _with_digits(item, one, other)
+        elif item == one:
+            yield other + 0.0
+        elif item not in (left, right):
+            guesses = [item + other - one, *([item * other / one] if one else [])]
+            # Only a number that someone might type.
+            typed = (float(f"{guess:.12g}") + 0.0 for guess in guesses)
+            yield from (n for n in typed if float(f"{n:.8g}") == n and abs(n) < LARGEST_INTEGER)
+
+
+def _with_digits(text: str, old: float, new: float) -> Iterator[str]:
+    """The text with one number's digits in the place of another's, as for a check digit."""
+    if min(old, new) >= 0 and old % 1 == new % 1 == 0:
+        width = len(f"{max(old, new):.0f}")
+        for found in re.finditer(f"{old:0{width}.0f}", text):
+            yield f"{text[: found.start()]}{new:0{width}.0f}{text[found.end() :]}"

@@ -1,0 +1,171 @@
+"""One loaded R function under study: what its source says, its domain, and the work spent on it."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import NamedTuple
+
+from gd.live_r.session import CALL_SECONDS, RError, RSession
+from gd.recording.domain import Domain, fits, parsed
+from gd.recording.inference import infer
+from gd.recording.kinds import slots_of
+from gd.recording.source import Node, source_of
+from gd.recording.variation import Variation
+from gd.suites.cases import SEED, Args, Case, Parameter
+from gd.values.codec import Data, from_plain
+from gd.values.outcome import Outcome
+from gd.values.value import Value
+
+CALL_WORK = 350  # of getting a call to R and back
+LEAST_FUEL = 200_000
+# The marks of live_r/R/watch.R.
+FALSE, TRUE, MISSING, EQUAL, JUST_BELOW, JUST_ABOVE, INEXACT_HALF, BACKWARDS = range(1, 9)
+
+
+class Mark(NamedTuple):
+    site: int
+    edge: int  # which of the breaks of a `cut`
+    what: int
+
+
+def has_tie(marks: frozenset[Mark]) -> bool:
+    return any(mark.what == EQUAL for mark in marks)
+
+
+class Site(Data):
+    """A place in the source that is watched."""
+
+    kind: str  # "test", "order", "edge", "rank" or "range"
+    code: str
+
+
+class Watched(Outcome):
+    """An outcome, with what the call reached on its way."""
+
+    marks: list[int] = []
+    sides: list[float] = []  # a site, and two unequal numbers that met there; and so on
+
+    def reached(self) -> frozenset[Mark]:
+        return frozenset(Mark(m // 1000, m % 1000 // 10, m % 10) for m in self.marks)
+
+    def gaps(self) -> dict[int, tuple[float, float]]:
+        sides = self.sides
+        return {int(sides[at]): (sides[at + 1], sides[at + 2]) for at in range(0, len(sides), 3)}
+
+    def bare(self) -> Outcome:
+        return Outcome(**{name: getattr(self, name) for name in Outcome.__struct_fields__})
+
+
+class Description(Data):
+    parameters: list[Parameter]
+    tree: Node
+
+
+def work_of(args: Args, outcome: Outcome) -> int:
+    """What a call cost R, in the units of live_r/R/meter.R."""
+    size = sum(value.size() for value in args.values())
+    return (CALL_WORK + outcome.work) * (400 + size) // 400
+
+
+class Subject:
+    """`examples` are the written cases that R answers, and `terms` the domain in suite.toml."""
+
+    def __init__(
+        self,
+        r: RSession,
+        name: str,
+        examples: list[Case],
+        terms: Mapping[str, str],
+        effort: float = 1,
+    ) -> None:
+        self.r, self.name, self.examples, self.effort = r, name, examples, effort
+        self.work = 0
+        self.fuel = max(LEAST_FUEL, 40 * max(case.expected.work for case in examples))
+        self.is_random = SEED in examples[0].args
+        described = from_plain(r.ask("describe", name=name), Description)
+        self.source = source_of(described.tree)
+        self.parameters = _completed(described.parameters, examples)
+        self.optional = [parameter.name for parameter in self.parameters if parameter.optional]
+        self.defaults, self.models = self._with_defaults()
+        self.sites = from_plain(r.ask("sites", name=name), list[Site])
+        self.watcher = "watched"
+        first = self.run([examples[0].args], [self.watcher])[0]
+        if first.value != examples[0].expected.value:  # the source reads its own code
+            self.watcher, self.sites = "plain", []
+        self.usual_marks = first.reached()
+        self.domain = self._domain(terms)
+
+    def _with_defaults(self) -> tuple[Args, list[Args]]:
+        """The constant defaults, and the examples with those filled in."""
+        defaults, choices = {}, []
+        for parameter in self.parameters:
+            name, default = parameter.name, parameter.default
+            if default is None or default.type == "null":
+                continue
+            defaults[name] = default
+            if default.type == "character" and self.source.meetings(
+                [name], r"(match\.arg|arg_match)"
+            ):
+                defaults[name], *others = (default.replace([item]) for item in default.items)
+                choices += [{name: other} for other in others]
+        order = [parameter.name for parameter in self.parameters]
+        filled = [defaults | case.args for case in self.examples]
+        filled += [filled[0] | choice for choice in (*choices, defaults)]
+        return defaults, [{name: args[name] for name in order if name in args} for args in filled]
+
+    def _domain(self, terms: Mapping[str, str]) -> Domain:
+        def answer(args: Args) -> Value | None:
+            (outcome,) = self.run([self.seeded(args, Random(0))], ["plain"])
+            sound = outcome.message in ("", self.examples[0].expected.message)
+            tame = outcome.value and all(abs(n) < 1e15 for n in outcome.value.numbers())
+            return outcome.value if sound and tame else None
+
+        all_written = slots_of(self.models, self.source).keys() <= terms.keys()
+        inferred = infer(self.models, self.source, self.optional, None if all_written else answer)
+        self.work = 0  # so that a domain gives the same cases, whether written or inferred
+        return parsed(terms, inferred, f"`{self.name}`")
+
+    def variation(self, seed: str) -> Variation:
+        return Variation(self.models, self.domain, self.source, Random(seed))
+
+    def draw(self, variation: Variation, length: int | None = None) -> Args:
+        """A call inside the domain, which at times leaves an argument to its default."""
+        args, random = variation.inside(length), variation.random
+        for name in self.optional:
+            fewer = {other: value for other, value in args.items() if other != name}
+            if random.random() < 0.4 and fits(self.defaults | fewer, self.domain):
+                args = fewer
+        return self.seeded(args, random)
+
+    def seeded(self, args: Args, random: Random) -> Args:
+        return (
+            {**args, SEED: Value("integer", [random.randrange(10**4)])} if self.is_random else args
+        )
+
+    def run(self, calls: Sequence[Args], variants: Sequence[str]) -> list[Watched]:
+        """Each variant on each call. Running out of fuel, or the end of R, is an outcome."""
+        if not calls or not variants:
+            return []
+        job = {"name": self.name, "variants": variants, "cases": calls, "fuel": self.fuel}
+        try:
+            wait = 10 * CALL_SECONDS + len(calls) * len(variants)
+            found = from_plain(self.r.ask("run", wait, seconds=CALL_SECONDS, **job), list[Watched])
+        except RError as error:
+            if len(calls) * len(variants) > 1:
+                return [self.run([args], [variant])[0] for variant in variants for args in calls]
+            _ = self.r.platform  # which starts R again, or raises if it was stopped for good
+            found = [Watched("error", message=str(error), flags=("crashed",), work=self.fuel)]
+        self.work += sum(map(work_of, [*calls] * len(variants), found))
+        return found
+
+
+def _completed(parameters: list[Parameter], examples: list[Case]) -> list[Parameter]:
+    """With those that the examples pass through `...`, and marked if they take vectors."""
+    formal = {SEED, *(parameter.name for parameter in parameters)}
+    through_dots = dict.fromkeys(n for case in examples for n in case.args if n not in formal)
+    parameters = parameters + [Parameter(extra, optional=True) for extra in through_dots]
+    for parameter in parameters:
+        given = [case.args[parameter.name] for case in examples if parameter.name in case.args]
+        if parameter.default and not (given and parameter.default.type == "character"):
+            given.append(parameter.default)
+        parameter.vector = any(len(value) != 1 for value in given if value.type != "null")
+    return parameters

@@ -1,0 +1,185 @@
+"""Draw texts and labels in the image of the examples."""
+
+import re
+from collections.abc import Callable
+from random import Random
+
+from gd.recording import patterns
+from gd.recording.domain import Kind
+from gd.recording.kinds import Slot
+from gd.recording.slots import day_of, day_text
+
+# No two begin alike, so that they sort in one order by dictionary and by code point.
+LABELS = ("bairro", "dano", "herdeiro", "juizado", "multa", "norte", "queixa", "usucapiao", "zona")
+ACCENTED = ("ação", "óbito", "ética", "execução", "réu", "índice", "água", "pensão")
+PARTS = re.compile(
+    r"(?P<date>\d\d/\d\d/\d{4}|\d{4}-\d\d-\d\d)|(?P<clock>\b[0-2]\d[:h][0-5]\d\b)"
+    r"|(?P<money>(?<![\d.])\d{1,3}(\.\d{3})*,\d\d(?!\d))|(?P<year>\b(19|20)\d\d\b)|\d+"
+)
+PHRASE = 3  # a shorter match is a character or two, and no word
+
+
+def redigited(text: str, random: Random) -> str:
+    """The text with other dates, amounts and digits of the same shape."""
+    is_code = sum(map(str.isdigit, text)) > 7 and "," not in text
+
+    def other(found: re.Match[str]) -> str:
+        old = found[0]
+        match found.lastgroup:
+            case "date":
+                day = day_of(old)
+                return day_text(day + random.randint(-400, 400), old) if day else old
+            case "clock":
+                return f"{random.randrange(24):02}{old[2]}{random.randrange(60):02}"
+            case "money":
+                amount = random.randrange(10 ** random.randint(2, 10)) / 100
+                return f"{amount:,.2f}".translate(str.maketrans(",.", ".,"))
+            case "year":
+                return str(int(old) + random.randint(-12, 2))
+        may_pad = old[0] == "0" or is_code
+        zeros = random.choice((0, 0, 0, random.randrange(min(len(old), 7)))) if may_pad else 0
+        first = random.choice("0123456789" if may_pad else "123456789")
+        rest = "".join(random.choices("0123456789", k=len(old) - 1))
+        return "0" * zeros + (first + rest)[zeros:]
+
+    return PARTS.sub(other, text)
+
+
+def cased_like(word: str, model: str) -> str:
+    if model.isupper():
+        return word.upper()
+    return word.capitalize() if model[:1].isupper() else word
+
+
+def new_label(seen: list[str], random: Random) -> str:
+    """A label that the examples lack, and that is spelled as theirs are."""
+    model = random.choice(seen)
+    if any(map(str.isdigit, model)):
+        return redigited(model, random)
+    initials = {label[:1].lower() for label in seen}
+    word = random.choice([label for label in LABELS if label[0] not in initials] or LABELS)
+    short = max(map(len, seen)) <= 4
+    return cased_like(word[: len(model)] if short else word, model)
+
+
+def other_case(text: str, random: Random) -> str:
+    spellings = [text.upper(), text.lower(), text.title(), text.capitalize()]
+    return random.choice([spelling for spelling in spellings if spelling != text] or [text])
+
+
+class Texts:
+    """Texts for one slot: the examples', with what the source looks for written into them."""
+
+    def __init__(self, slot: Slot, kind: Kind, sought: list[str], random: Random) -> None:
+        self.random, self.flags, self.models = random, kind.flags, slot.items
+        self.is_prose = slot.is_prose
+        self.constants = [*slot.constant_texts(), *sought]
+        self.patterns = slot.patterns() + [re.escape(text) for text in self.constants]
+        self.words = [word for text in self.models for word in text.split()] or ["a"]
+        self.may_be_empty = "" in self.constants or (
+            self.is_prose and bool(slot.meets("nchar|nzchar|str_length"))
+        )
+        self.is_chopped = bool(
+            slot.meets(r"strsplit|str_(split|count).*|word|nchar|g?sub|str_re.*")
+        )
+
+    def draw(self) -> str:
+        random, text = self.random, self.random.choice(self.models)
+        if self.may_be_empty and random.random() < 0.05:
+            return self.respelled("")
+        if random.random() < 0.9:
+            text = redigited(text, random)
+        edits = self._edits_of_prose() if self.is_prose else self._edits_of_codes()
+        for _ in range(random.choice((0, 1, 1, 1, 2, 3)) if edits else 0):
+            text = random.choice(edits)(text) or text
+        return self.respelled(text)
+
+    def respelled(self, text: str) -> str:
+        """As people also type it, where the source cares for that."""
+        random = self.random
+        if "any case" in self.flags and random.random() < 0.4:
+            text = other_case(text, random)
+        if "inner blanks" in self.flags and random.random() < 0.3:
+            words = text.split(" ")
+            gaps = random.choices((" ", "  ", "   ", "\n", "\t"), (4, 4, 1, 1, 1), k=len(words))
+            text = words[0] + "".join(map(str.__add__, gaps, words[1:]))
+        if "outer blanks" in self.flags and random.random() < 0.25:
+            text = random.choice(("", " ", "  ")) + text + random.choice(("", " ", "  "))
+        return text
+
+    def _match(self, _: str = "") -> str:
+        return patterns.sample(self.random.choice(self.patterns), self.random)
+
+    def _edits_of_prose(self) -> list[Callable[[str], str]]:
+        edits: list[Callable[[str], str]] = []
+        if self.patterns:
+            edits += [self._whole_match, self._with_match, self._with_match, self._with_near_miss]
+        if len(self.words) > len(self.models):
+            edits += [self._without_a_word, self._spliced]
+        if self.is_chopped or not self.patterns:
+            edits.append(lambda text: self._with_word(text, self.random.choice(LABELS)))
+            if "accents" in self.flags:
+                edits.append(lambda text: self._with_word(text, self.random.choice(ACCENTED)))
+        return edits
+
+    def _edits_of_codes(self) -> list[Callable[[str], str]]:
+        edits: list[Callable[[str], str]] = [self._whole_match] if self.patterns else []
+        if "any characters" in self.flags:
+            edits += [lambda text: re.sub(r"[^\d,]", "", text), self._with_separator]
+        if "any length" in self.flags:
+            edits += [lambda text: text.lstrip("0"), self._resized]
+        return edits
+
+    def _whole_match(self, text: str) -> str:
+        match = self._match().strip()
+        long_enough = len(match) >= (PHRASE if self.is_prose else 0.6 * len(text))
+        return match if long_enough or match in self.constants else text
+
+    def _with_match(self, text: str) -> str:
+        return self._inserted(text, self._match())
+
+    def _with_near_miss(self, text: str) -> str:
+        """With a match that lacks an end, or that lies inside a longer word."""
+        match = self._match()
+        if len(match) <= PHRASE or not match[0].isalpha() or not match[-1].isalpha():
+            return text
+        missed = self.random.choice((match[:-1], match[1:], f"{match}s", f"in{match}"))
+        return self._inserted(self.random.choice((text, self.random.choice(self.words))), missed)
+
+    def _inserted(self, text: str, piece: str) -> str:
+        words = text.split(" ")
+        at = self.random.randint(0, len(words))
+        if len(piece) < PHRASE and at and not piece.isalpha():
+            words[at - 1] += piece.strip()
+        elif piece.strip():
+            words[at : at + self.random.choice((0, 0, 1, 2))] = [piece.strip()]
+        return " ".join(words)
+
+    def _with_word(self, text: str, word: str) -> str:
+        words = text.split(" ")
+        at = self.random.randrange(len(words))
+        if not words[at].isalpha():
+            return text
+        words[at] = cased_like(word, words[at])
+        return " ".join(words)
+
+    def _without_a_word(self, text: str) -> str:
+        words = text.split(" ")
+        del words[self.random.randrange(len(words))]
+        return " ".join(words).strip()
+
+    def _spliced(self, text: str) -> str:
+        other = redigited(self.random.choice(self.models), self.random).split()
+        start = self.random.choice((0, self.random.randint(0, len(other))))
+        return " ".join([text, *other[start:]])
+
+    def _with_separator(self, text: str) -> str:
+        at, mark = self.random.randint(1, max(len(text) - 1, 1)), self.random.choice(" /-.")
+        if "," in text:  # an amount, whose marks have a meaning
+            return text.replace(" ", "")
+        return text[:at] + mark + text[at:]
+
+    def _resized(self, text: str) -> str:
+        count = self.random.choice((1, 1, 2, self.random.randint(1, len(text) // 2 + 1)))
+        more = "".join(self.random.choices("0123456789", k=min(count, 2)))
+        return self.random.choice((text[count:], text[count:], text[:-count], text + more))
