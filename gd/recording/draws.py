@@ -101,7 +101,11 @@ class Numbers:
 
     def _powers(self) -> tuple[int, int]:
         """How many times ten smaller, and larger, a number can be and still be of this kind."""
-        return (-6 if 0 < self.size < 0.05 else -2), (2 if not 0.05 <= self.size < 100 else 0)
+        if 0 < self.size < 0.05:  # a rate or a threshold
+            return -6, 2
+        if self.size >= 100:  # an amount
+            return -2, 2
+        return -2, 1 if self.size < 10 else 0
 
     def _rescaled(self) -> Style:
         scale = 10.0 ** self.random.uniform(*self._powers())

@@ -105,6 +105,12 @@ class Variation:
     def breach(self, slot: str, what: str) -> Args | None:
         """Arguments that leave the domain in just that way."""
         args = self.inside(self.random.choice((3, 4, 5, 6)))
+        example = self.examples[0]  # whose columns are those that the source is known to use
+        args |= {
+            n: example[n]
+            for n in args
+            if n in example and n in self.slots and self.slots[n].names_a_column
+        }
         return breaches.breached(args, slot, self.domain[slot], what, self.random)
 
     def beyond(self) -> Iterator[tuple[str, Args]]:

@@ -33,7 +33,7 @@ def _count_work(function: Stored) -> None:
     """Format 1 took a loop's passes for a case's cost, and kept hints for draws on a parameter."""
     for case in function["cases"]:
         case["expected"]["work"] = case["expected"].get("passes", 0)
-    for parameter in function["parameters"]:
+    for parameter in function.get("parameters", ()):
         parameter.pop("counts", None)
         parameter.pop("indexes", None)
 
