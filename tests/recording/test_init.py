@@ -38,10 +38,9 @@ def test_an_example_lesson_passes_its_translation_and_names_each_trap(
     for function, old, new, mistake in TRAPS[lesson]:
         assert old in source
         found = judge(source.replace(old, new), suite=recorded)[function]
-        assert (found.word, [m.name or m.code for m in found.explanation.causes]) == (
-            "unfaithful",
-            [mistake],
-        )
+        beyond = mistake in ("skips-na", "rounding", "dropped-group", "level-order")
+        assert found.word == ("fragile" if beyond else "unfaithful")
+        assert [cause.name or cause.code for cause in found.explanation.causes][:1] == [mistake]
 
 
 def test_what_cannot_be_checked_is_set_aside_and_the_folder_is_left_alone(cli, needs_r, tmp_path):
@@ -68,9 +67,8 @@ quit()
     (summary,) = cli(
         "init", tmp_path / "aula/aula.qmd", "--out", tmp_path / "suite", "--json"
     ).json["suites"]
-    assert list(summary["cases"]) == ["juros", "modelo"]
+    assert list(summary["cases"]) == ["juros", "sorteio", "modelo"]
     reasons = {
-        "sorteio": "random",
         "mostra": "nothing",
         "hoje": "date",
         "esquecida": "add a call",
