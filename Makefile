@@ -4,7 +4,8 @@ PIP := RPY2_CFFI_MODE=ABI $(BIN)/python -m pip install --quiet --constraint cons
 GD := $(BIN)/python -m gd
 PYTEST := $(BIN)/python -m pytest -n auto --dist worksteal
 WITH_VENV := PATH="$(CURDIR)/$(BIN):$$PATH" UV_NATIVE_TLS=1
-BENCHMARKS = $(basename $(notdir $(shell grep -l '^def main()' benchmarks/*.py)))
+PEERS := hypothesis_grader  # which a benchmark runs
+BENCHMARKS = $(filter-out $(PEERS),$(basename $(notdir $(shell grep -l '^def main()' benchmarks/*.py))))
 
 .PHONY: verify setup r test trials lint report record bench wheel-check colab lowest wine clean
 
@@ -52,10 +53,10 @@ wheel-check: setup  ## install the wheel elsewhere, with no R, and run the READM
 	bash .ci/wheel-check
 
 colab: r  ## install beside Colab's versions, replacing none, and test there
-	$(WITH_VENV) bash .ci/colab
+	$(WITH_VENV) bash .ci/colab $(ONLY)
 
 lowest: setup  ## test with the lowest version of each dependency
-	$(WITH_VENV) bash .ci/lowest
+	$(WITH_VENV) bash .ci/lowest $(ONLY)
 
 wine: setup  ## check, grade and verify on Windows' Python; needs wine and micromamba
 	$(WITH_VENV) bash .ci/wine

@@ -9,6 +9,14 @@ from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
 
+NO_LANDLOCK = """
+import pyseccomp
+rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+rules.add_rule(pyseccomp.ERRNO(38), 444)
+if "In" in globals(): rules.load()  # in the kernel only
+"""
+
+
 def run(folder, cells):
     notebook = new_notebook(cells=list(map(new_code_cell, cells)))
     NotebookClient(notebook, allow_errors=True, resources={"metadata": {"path": folder}}).execute()
@@ -31,6 +39,8 @@ def session(root, faithful, tmp_path_factory):
         "right": "from passes import MOST\n" + faithful.replace("1000", "MOST"),
         "saves": f"with open({str(folder / 'log.txt')!r}, 'a') as log: log.write('once')",
         "second": f"check({str(root / 'data/tutorial')!r}, lang='pt')",
+        "as in Colab": NO_LANDLOCK if sys.platform == "linux" else "",
+        "unconfined": "check(lang='en')",
         "no suite": "check('nothing')",
         "no language": "check(lang='fr')",
     }
@@ -55,6 +65,11 @@ def test_what_keeps_a_function_from_running_is_shown_with_its_cell(session):
     (output,) = session[2]["early"]
     assert "fi: broken" in output.data["text/plain"]
     assert "notebook.ipynb[2]:1: NameError" in output.data["text/plain"]
+
+
+def test_it_works_without_landlock(session):
+    (output,) = session[2]["unconfined"]
+    assert not session[2]["as in Colab"] and output.data["text/plain"].startswith("Faithful to R")
 
 
 def test_checking_does_not_write_the_students_files_again(session):
