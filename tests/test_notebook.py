@@ -8,7 +8,6 @@ import pytest
 from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook
 
-
 NO_LANDLOCK = """
 import pyseccomp
 rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)

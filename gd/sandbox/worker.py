@@ -15,6 +15,7 @@ import numpy as np
 
 from gd.files import verbatim
 from gd.processes import die_with_parent, serve
+from gd.r.generator import stream
 from gd.sandbox import editing, scratch
 from gd.sandbox.delegation import Decoys
 from gd.sandbox.fence import put_up_fence
@@ -27,6 +28,7 @@ from gd.sandbox.protocol import LACKS, Call, Load, Loaded, Problem
 from gd.sandbox.script_protocol import RunScript
 from gd.sandbox.scripts import run_script
 from gd.sandbox.surroundings import Files
+from gd.suites.cases import SEED
 from gd.text import simplified
 from gd.values.codec import Data, from_plain, to_plain
 from gd.values.outcome import Outcome
@@ -110,7 +112,11 @@ def _attempt(function: Function, request: Call, ints: bool) -> Outcome:
     args = {
         name: to_python(value, request.style, vector=name in request.vectors, ints=ints)
         for name, value in request.args.items()
+        if name != SEED
     }
+    if seed := request.args.get(SEED):  # R's call started from it
+        stream.reset()
+        stream.seed(int(seed.items[0]))
     for file in (arg for arg in args.values() if isinstance(arg, TableFile)):
         Path(file).write_text(file.text, "utf-8")
     before = {name: from_python(arg) for name, arg in args.items() if not np.isscalar(arg)}
@@ -128,7 +134,8 @@ def _attempt(function: Function, request: Call, ints: bool) -> Outcome:
     finally:
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")
-    return Outcome(value=value, changed=tuple(changed))
+    flags = ("own-draws",) if seed and not stream.drawn else ()
+    return Outcome(value=value, changed=tuple(changed), flags=flags)
 
 
 # What a worker does for each type of request; `Candidate.ask` sends one.

@@ -2,6 +2,8 @@ import pytest
 
 from gd.sandbox.candidate import Candidate
 from gd.sandbox.protocol import Call, Load
+from gd.suites.cases import SEED
+from gd.values.value import plain
 
 
 def outcome(pool, source):
@@ -17,6 +19,17 @@ def outcome(pool, source):
 def test_drawing_as_r_does_is_not_delegating(pool, head):
     found = outcome(pool, f"{head}\ndef f():\n    r.set_seed(42)\n    return r.sample(10, 3)")
     assert (found.value.items, found.flags) == ((1, 5, 10), ())  # set.seed(42); sample(10, 3)
+
+
+@pytest.mark.parametrize(
+    ("draw", "flags"), [("r.sample(10, 3)", ()), ("[1, 5, 10]", ("own-draws",))]
+)
+def test_a_call_starts_from_rs_seed(pool, draw, flags):
+    files = {"a.py": f"from gd import r\ndef f(): return {draw}"}
+    with Candidate(pool, Load({"f": "f"}, files, ["a.py"])) as candidate:
+        for _ in range(2):
+            found = candidate.call(Call("f", {SEED: plain(42)}, 30))
+            assert (found.value.items, found.flags) == ((1, 5, 10), flags)
 
 
 def test_the_checking_cell_does_nothing(pool):
