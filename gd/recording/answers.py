@@ -36,6 +36,8 @@ class Answers:
         self._share = max([PLAIN, *(s for s, some in LOOSER.items() if names & {*some.split()})])
         self._spread: dict[str, float] = defaultdict(float)  # as a share, by a part's first label
         self.cases: list[Case] = []
+        usual = self.given.results[variable]
+        self._skeleton, self._has_gaps = _skeleton(usual), _has_gaps(usual)
 
     def case(self, name: str, sample: Sample, replay: Replay, others: list[Replay]) -> Case | None:
         """The result's case in a replay, if it is fair. `others` are the unsettled replays."""
@@ -49,19 +51,20 @@ class Answers:
         settled = self._measure(case, [other.results[self.variable] for other in others])
         if replay is self.given:
             return case
-        if sample.beyond or not _skeleton(value) >= _skeleton(usual):
+        if sample.beyond or self.is_thin(replay):
             case.role, case.reason = "beyond", f"beyond-{sample.beyond or 'thin'}"
-        # Where a group is gone, or R has less of an answer, honest code may look for it in vain.
-        case.may_raise = sample.way == "tiny" or (_has_gaps(value) and not _has_gaps(usual))
-        case.may_raise |= any(
-            not _skeleton(replay.results[n]) >= _skeleton(v) for n, v in self.given.results.items()
-        )
+        # Where R has less of an answer, honest code may look for it in vain.
+        case.may_raise = sample.way == "tiny" or (_has_gaps(value) and not self._has_gaps)
         return case if settled else None
 
     def variety(self) -> int:
         """How many different answers its graded cases have."""
         answers = [case.expected.value for case in self.cases if case.role == "graded"]
         return sum(answer not in answers[:at] for at, answer in enumerate(answers))
+
+    def is_thin(self, replay: Replay) -> bool:
+        """Whether its answer lacks a column or a category that the given one has."""
+        return not _skeleton(replay.results[self.variable]) >= self._skeleton
 
     def lacks(self, answer: Value) -> bool:
         return all(answer != case.expected.value for case in self.cases)

@@ -47,10 +47,16 @@ class Recorder:
         others = [self.replayer.run(sample.args, way) for way in ways]
         found = {a: case for a in self.answers if (case := a.case(name, sample, replay, others))}
         given = self.inputs.get(GIVEN, {})
-        inputs = {key: value for key, value in replay.inputs.items() if value != given.get(key)}
+        inputs = {
+            key: value
+            for key, value in replay.inputs.items()
+            if value is not given.get(key) and value != given.get(key)
+        }
         if (found or not self.inputs) and inputs not in self.inputs.values():
             self.inputs[name] = inputs
+            thin = any(answers.is_thin(replay) for answers in self.answers)
             for answers, case in found.items():
+                case.may_raise |= thin
                 answers.cases.append(case)
 
     def _obstacle(self, variable: str) -> str:

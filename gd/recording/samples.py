@@ -15,7 +15,7 @@ from gd.suites.script import SEED
 from gd.values.value import Value
 
 SIZES = (30, 15, 41, 24, 60, 21, 37, 120, 18, 53)
-TINY = (4, 3, 6)
+TINY = (4, 3, 5, 6)
 WAYS = ("subset", "shuffle", "edges", "balanced", "resample")
 FEW_LEVELS = 6  # a column with no more is a category, and a sample has each of its levels
 SMALL_TABLE = 200  # rows; beside a larger one, it is a list to look things up in
@@ -93,7 +93,8 @@ class Sampler:
         if way in ("shuffle", "balanced", "resample") or size == total:
             random.shuffle(chosen)
         sample = with_rows(table, chosen)
-        return self._at_edges(table, sample) if way == "edges" and chosen else sample
+        at_edges = way == "edges" or (way == "tiny" and size % 2 == 1)
+        return self._at_edges(table, sample) if at_edges and chosen else sample
 
     def _categories(self, table: Value) -> Iterator[list[list[int]]]:
         """The rows of each level of each category; of any other column, those that lack a value."""

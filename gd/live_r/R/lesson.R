@@ -70,9 +70,10 @@ job_lesson <- function(text, knitted, folder, root, seconds) {
 job_unlike_the_lesson <- function(script, names, seconds) {
   lesson <- state$lesson
   world <- surroundings(lesson$inputs)
+  differ <- function(a, b) !identical(a, b) && encode(a) != encode(b)
   start_stream()
   for (statement in statements_in(strsplit(script, "\n")[[1]])) step(world, statement, seconds)
-  json_strings(as.character(Filter(function(name) encode(world$env[[name]]) != encode(lesson$env[[name]]), names)))
+  json_strings(as.character(Filter(function(name) differ(world$env[[name]], lesson$env[[name]]), names)))
 }
 
 # A table that the lesson took from a package or a file. `words` are those in its script.

@@ -101,11 +101,12 @@ start_stream <- function(shift = 0) set.seed(FIRST_SEED + shift, "Mersenne-Twist
 
 # Why a value is no result, if it is none.
 unfit <- function(x) {
-  type <- type_of(x)
-  if (is.function(x) || type == "null" || inherits(x, c("formula", "gg", "knitr_kable"))) return("constant")
-  strange <- type == "list" && is.object(x) && is.null(parts_of(x))
-  if (!strange && sum(lengths(x)) > 1e6 && is.null(parts_of(x))) return("it has over a million values")
-  if (strange || !is_portable(x)) paste0("it is a ", class(x)[1], ", which cannot be compared") else ""
+  type <- if (is.null(parts_of(x))) type_of(x) else "summary"
+  if (is.function(x) || is.language(x) || type == "null" || inherits(x, c("gg", "knitr_kable"))) return("constant")
+  if (type %in% c("list", "frame", "double") && sum(lengths(x)) > 1e6) return("it has over a million values")
+  strange <- type == "other" || (type == "list" && is.object(x))
+  sample <- if (type == "frame") utils::head(x, 20) else x
+  if (strange || !is_portable(sample)) paste0("it is a ", class(x)[1], ", which cannot be compared") else ""
 }
 
 # The constants and the words in some statements, by which their data is varied and trimmed.
