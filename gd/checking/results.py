@@ -79,7 +79,7 @@ class ResultExaminer:
             return self._unchecked("not-required", optional=True)
         draws = [name for name in unfound if inputs[name].kind == "drawn"]
         typed = [name for name in unfound if inputs[name].kind == "typed"]
-        if not self.site and (self.runner.damage or not draws):
+        if not self.site and (self.runner.damage or not draws or not self._has_chance()):
             return self._absent()
         if draws or (typed and len(trials) == 1 and trials[0].passed):
             optional = not self.spec.required
@@ -212,6 +212,9 @@ class ResultExaminer:
             n: value for n, value in (args | before).items() if value and n in self.recipe.source
         }
         return spelled or {name: args[name] for name in self.recipe.needs if name in args}
+
+    def _has_chance(self) -> bool:
+        return any(sketch.random for sketch in self.runner.sketches.all)
 
     def _replaced(self) -> set[Site]:
         runs = self.runner.run(self.target.cases[:1], self.wanted, self._stand_ins)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from statistics import median
 from typing import Any
 
+from gd.recording.flow import TIE
 from gd.recording.replay import Replay, Replayer
 from gd.recording.samples import FEW_LEVELS, Sample
 from gd.suites.cases import Case
@@ -20,7 +21,6 @@ from gd.values.value import Value
 PLAIN = 1e-9
 LOOSER = {1e-7: "lm aov solve prcomp", 1e-6: "glm nls integrate", 1e-3: "optim optimize uniroot"}
 LOOSER[1e-5] = "shapiro.test ks.test TukeyHSD fisher.test"
-UNSETTLED = {"round", "glm"}  # as in replay.R
 MARGIN, UNSTABLE = 16, 1e-3
 NOISE = 1e-9  # a part that is never larger is a zero, made of rounding
 
@@ -32,7 +32,7 @@ class Answers:
         self.variable, self.behind = variable, replayer.flow.behind(variable)
         self.given = replayer.given
         names = {name for at in self.behind for name in replayer.words[at].names}
-        self.unsettled = bool(names & UNSETTLED)
+        self.iterative = "glm" in names
         self._share = max([PLAIN, *(s for s, some in LOOSER.items() if names & {*some.split()})])
         self._spread: dict[str, float] = defaultdict(float)  # as a share, by a part's first label
         self.cases: list[Case] = []
@@ -40,7 +40,7 @@ class Answers:
         self._skeleton, self._has_gaps = _skeleton(usual), _has_gaps(usual)
 
     def case(self, name: str, sample: Sample, replay: Replay, others: list[Replay]) -> Case | None:
-        """The result's case in a replay, if it is fair. `others` are the unsettled replays."""
+        """The result's case in a replay, if it is fair. In `others`, glm stops elsewhere."""
         value, usual = replay.results[self.variable], self.given.results[self.variable]
         steps = [(replay.steps[at], self.given.steps[at]) for at in self.behind]
         if any(step.error or step.warned > first.warned for step, first in steps):
@@ -48,7 +48,9 @@ class Answers:
         if any(vector.type == "other" for vector in value.vectors()) or _degenerate(value, usual):
             return None
         case = Case(name, {}, Outcome(value=value))
+        others = others if self.iterative else []
         settled = self._measure(case, [other.results[self.variable] for other in others])
+        settled &= not any(TIE in step.inputs for step, _ in steps)
         if replay is self.given:
             return case
         if sample.beyond or self.is_thin(replay):
@@ -80,10 +82,10 @@ class Answers:
                 case.tolerances[part] = float(f"{slack if max(others) > NOISE else NOISE:.2g}")
 
     def _measure(self, case: Case, others: list[Value]) -> bool:
-        """Note how far the unsettled answers lie; False if it is too far to hold anyone to."""
+        """Note how far the other answers lie; False if it is too far to hold anyone to."""
         sizes = dict(_sizes(tree(case.expected.value or Value("null")))) if others else {}
         shares: dict[str, float] = {}
-        for other in others if self.unsettled else ():
+        for other in others:
             found = compare(case.expected, Outcome(value=other), Tolerance(math.inf), Reading())
             moved = {part: gap / (sizes.get(part) or 1) for part, gap in found.gaps.items()}
             if found.differences or max(moved.values(), default=0) > min(

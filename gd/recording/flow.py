@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from gd.values.codec import Data
 
 STREAM = ".Random.seed"  # what a draw reads and writes
-CLOCK, SEEDS = ".clock", ".seed"  # among a step's inputs: it reads the clock; it sets a seed
+# Marks among a step's inputs: it reads the clock; it sets a seed; it rounds at a tie.
+MARKS = CLOCK, SEEDS, TIE = ".clock", ".seed", ".tie"
 
 
 class Step(Data):

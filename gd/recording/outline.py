@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from gd.recording.flow import CLOCK, SEEDS, STREAM, Flow, Step
+from gd.recording.flow import CLOCK, MARKS, SEEDS, STREAM, Flow, Step
 from gd.recording.lesson import Lesson
 from gd.suites.spec import InputSpec, ResultSpec
 
@@ -52,7 +52,7 @@ def outline(lesson: Lesson, flow: Flow, results: list[str]) -> Outline:
     steps = [flow.steps[at] for at in kept]
     found = Outline("\n\n".join(step.code for step in steps) + "\n")
     for at, step in enumerate(steps):
-        for name in (name for name in step.inputs if name not in (CLOCK, SEEDS)):
+        for name in (name for name in step.inputs if name not in MARKS):
             found.inputs[name] = InputSpec("file" if name in lesson.files else "table")
         for variable in (v for v in _supplied_by(step, steps[:at]) if v not in flow.positions):
             count = sum(variable in earlier.writes for earlier in steps[: at + 1])

@@ -2,6 +2,7 @@
 
 import json
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -70,8 +71,13 @@ class Replayer:
         if self._places:
             self.given = self.run({})
 
-    def run(self, args: Args, way: int = 0) -> Replay:
-        """Replay with `args` in place of the given inputs. A `way` of ±1 unsettles rounding."""
+    def run(self, args: Args, epsilon: float = 0, results: Sequence[str] = ()) -> Replay:
+        """Replay with `args` in place of the given inputs.
+
+        With `results`, only the statements behind those run, and `epsilon` is where glm stops.
+        """
+        only = sorted(self.flow.slice(self.flow.last_writer[n] for n in results)) if results else []
+        results, taken = results or self._results, {} if results else self._places
         tables = self.tables | {name: args[name] for name in self.tables if name in args}
         typed = [name for name in self._places if name in args and self.specs[name].kind == "typed"]
         with tempfile.TemporaryDirectory(dir=self._r.folder) as folder:
@@ -85,16 +91,17 @@ class Replayer:
                 given=given,
                 typed=[args[name] for name in typed],
                 typed_at=[self._places[name] + 1 for name in typed],
-                taken=[self.specs[name].r or name for name in self._places],
-                taken_at=[at + 1 for at in self._places.values()],
-                results=self._results,
+                taken=[self.specs[name].r or name for name in taken],
+                taken_at=[at + 1 for at in taken.values()],
+                results=results,
+                only=[at + 1 for at in only],
                 shift=args[SEED].items[0] if SEED in args else 0,
-                way=way,
+                epsilon=epsilon,
                 seconds=self._seconds,
             )
         reply = from_plain(found, _Reply)
-        inputs = args | tables | dict(zip(self._places, reply.taken, strict=True))
-        return Replay(reply.steps, inputs, dict(zip(self._results, reply.results, strict=True)))
+        inputs = args | tables | dict(zip(taken, reply.taken, strict=True))
+        return Replay(reply.steps, inputs, dict(zip(results, reply.results, strict=True)))
 
     def inputs_behind(self, variable: str) -> list[str]:
         behind = self.flow.behind(variable)

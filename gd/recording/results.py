@@ -17,8 +17,10 @@ from gd.suites.script import GIVEN, Recipe, Script
 from gd.suites.suite import Suite
 from gd.values.outcome import Outcome
 
-USUAL, MOST = 12, 45  # samples: each is a run of every student's script
+USUAL, MORE = 12, 10  # samples: each is a run of every student's script
+EPSILONS = (1e-8, 1e-14)  # glm's own, and one at which it has converged
 FRESH, LIVE = 5, "live R"
+LARGER = 8  # times the usual sizes, for a script that needs many rows
 ENOUGH = 5  # different answers; more samples are tried for a result with fewer
 CONSTANT = "no variation of the inputs changes it, so a copied answer would pass"
 
@@ -43,8 +45,8 @@ class Recorder:
         replay = self.replayer.run(sample.args) if self.inputs else self.replayer.given
         if wanting and not any(a.lacks(replay.results[a.variable]) for a in wanting):
             return
-        ways = (1, -1) if any(answers.unsettled for answers in self.answers) else ()
-        others = [self.replayer.run(sample.args, way) for way in ways]
+        iterative = [answers.variable for answers in self.answers if answers.iterative]
+        others = [self.replayer.run(sample.args, e, iterative) for e in EPSILONS if iterative]
         found = {a: case for a in self.answers if (case := a.case(name, sample, replay, others))}
         given = self.inputs.get(GIVEN, {})
         inputs = {
@@ -83,7 +85,7 @@ def _with_results(r: RSession, suite: Suite, golden: Golden) -> Golden:
     numbers = count(1)
     for sample in chain(islice(samples, usual), sampler.tiny(), sampler.beyond()):
         recorder.add(f"{sample.way} {next(numbers)}", sample)
-    for sample in islice(samples, MOST - USUAL):
+    for sample in islice(sampler.samples(LARGER), MORE):
         if wanting := [answers for answers in recorder.answers if answers.variety() < ENOUGH]:
             recorder.add(f"{sample.way} {next(numbers)}", sample, wanting)
     strings = {word for said in replayer.words for word in (*said.names, *said.strings)}

@@ -34,10 +34,10 @@ class Sampler:
         self.typed = TypedInputs(replayer, random)
         self.draws = any(spec.kind == "drawn" for spec in replayer.specs.values())
 
-    def samples(self) -> Iterator[Sample]:
+    def samples(self, scale: int = 1) -> Iterator[Sample]:
         """Endless samples of the lesson's kind, each way and size in turn."""
         for turn, way, size in zip(count(), cycle(WAYS), cycle((*SIZES, 75))):
-            args = self._tables(way, size)
+            args = self._tables(way, scale * size)
             beyond = "repeats" if way == "resample" and args and not self._has_repeats else ""
             # A script may spell out a constant that R names, so some cases leave those alone.
             if turn % 3 == 2 or not (args or self.draws):
