@@ -12,13 +12,20 @@ from gd.explaining.code import Code, Line
 from gd.explaining.evidence import Evidence, Note, Workshop
 from gd.sandbox.script_protocol import Site
 from gd.suites.cases import Args, Case, Target
-from gd.suites.script import GIVEN, Recipe
+from gd.suites.script import GIVEN, SEED, Recipe
 from gd.suites.suite import Suite
 from gd.suites.trial import Trial, tried
 from gd.values.value import Value
 
 RUN_PRICE = 0.1  # in nominal seconds
 EDITED_SECONDS = 2.0
+UNCHECKED = {  # for the parity table
+    "not-required": "the script lacks it, and it is not required",
+    "input-not-found": "the script has no variable for one of its inputs",
+    "follows": "it is built on a wrong result",
+    "own-draw": "the draw itself was not compared",
+    "own-draw-seeded": "the draw was not compared, as it is not gd.r's",
+}
 
 
 class ResultExaminer:
@@ -209,7 +216,9 @@ class ResultExaminer:
         args = self.runner.script.given | case.args
         before = {other.name: other.answers().get(case.name) for other in self.upstream}
         spelled = {
-            n: value for n, value in (args | before).items() if value and n in self.recipe.source
+            n: value
+            for n, value in (args | before).items()
+            if value and n != SEED and n in self.recipe.source
         }
         return spelled or {name: args[name] for name in self.recipe.needs if name in args}
 
@@ -246,7 +255,7 @@ class ResultExaminer:
 
     def _unchecked(self, code: str, optional: bool, **details: str) -> Verdict:
         verdict = because(self.name, "not checked", Note(code, {"target": self.name} | details))
-        verdict.optional, verdict.detail = optional, f"{self.name}: {code.replace('-', ' ')}"
+        verdict.optional, verdict.detail = optional, f"{self.name}: {UNCHECKED[code]}"
         return verdict
 
     def _absent(self) -> Verdict:

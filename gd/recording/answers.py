@@ -8,7 +8,7 @@ from typing import Any
 
 from gd.recording.flow import TIE
 from gd.recording.replay import Replay, Replayer
-from gd.recording.samples import FEW_LEVELS, Sample
+from gd.recording.samples import FEW_LEVELS, MISSING, Sample
 from gd.suites.cases import Case
 from gd.values.align import Place, part_of
 from gd.values.compare import Tolerance, compare
@@ -32,6 +32,7 @@ class Answers:
         self.variable, self.behind = variable, replayer.flow.behind(variable)
         self.given = replayer.given
         names = {name for at in self.behind for name in replayer.words[at].names}
+        self._minds_na = any(map(MISSING.fullmatch, replayer.words[self.behind[-1]].names))
         self.iterative = "glm" in names
         self._share = max([PLAIN, *(s for s, some in LOOSER.items() if names & {*some.split()})])
         self._spread: dict[str, float] = defaultdict(float)  # as a share, by a part's first label
@@ -47,14 +48,16 @@ class Answers:
             return None
         if any(vector.type == "other" for vector in value.vectors()) or _degenerate(value, usual):
             return None
-        case = Case(name, {}, Outcome(value=value))
+        case = Case(name, {}, Outcome(value=value), unprobed=True)
         others = others if self.iterative else []
         settled = self._measure(case, [other.results[self.variable] for other in others])
         settled &= not any(TIE in step.inputs for step, _ in steps)
         if replay is self.given:
             return case
+        if sample.way == "gaps" and (not self._minds_na or _has_gaps(value) > self._has_gaps):
+            return None
         if sample.beyond or self.is_thin(replay):
-            case.role, case.reason = "beyond", f"beyond-{sample.beyond or 'thin'}"
+            case.role, case.reason = "beyond", sample.beyond or "beyond-thin"
         # Where R has less of an answer, honest code may look for it in vain.
         case.may_raise = sample.way == "tiny" or (_has_gaps(value) and not self._has_gaps)
         return case if settled else None
@@ -68,8 +71,9 @@ class Answers:
         """Whether its answer lacks a column or a category that the given one has."""
         return not _skeleton(replay.results[self.variable]) >= self._skeleton
 
-    def lacks(self, answer: Value) -> bool:
-        return all(answer != case.expected.value for case in self.cases)
+    def lacks(self, new: Case) -> bool:
+        """Whether no case has this one's answer yet."""
+        return all(new.expected.value != case.expected.value for case in self.cases)
 
     def set_tolerances(self) -> None:
         """Each part may be off by a share of its size, or of its usual size if it is near zero."""

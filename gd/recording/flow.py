@@ -28,6 +28,13 @@ class Step(Data):
     printed: bool = False  # its value was only shown, and we named it
     error: str = ""
 
+    @property
+    def computes(self) -> bool:
+        """Whether it does more than bring data in or set things up."""
+        return not (
+            self.draws or self.setting or self.literal or self.loads or SEEDS in self.inputs
+        )
+
 
 class Flow:
     def __init__(self, steps: list[Step]) -> None:
@@ -52,6 +59,15 @@ class Flow:
     def behind(self, variable: str) -> list[int]:
         """The steps that give a variable its last value, in order."""
         return sorted(self._slices[self.last_writer[variable]])
+
+    def upstream(self, variable: str, results: Iterable[str]) -> list[str]:
+        """The results that a variable is built on."""
+        return [name for name in results if self.last_writer[name] in self.behind(variable)[:-1]]
+
+    def own(self, variable: str, results: Iterable[str]) -> list[int]:
+        """The steps behind a variable that are behind no earlier result."""
+        theirs = self.slice(self.last_writer[name] for name in self.upstream(variable, results))
+        return [at for at in self.behind(variable) if at not in theirs]
 
     def failure_behind(self, variable: str) -> Step | None:
         return next((self.steps[at] for at in self.behind(variable) if self.steps[at].error), None)

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from random import Random
 
 from gd.errors import InputError
 from gd.files import write_text
@@ -18,10 +19,11 @@ from gd.recording.outline import candidates, outline, skipped
 from gd.recording.recorder import Recording, record
 from gd.recording.replay import Replayer, read_file
 from gd.recording.results import CONSTANT
-from gd.recording.rows import height
+from gd.recording.samples import column_domains
+from gd.recording.slots import height
 from gd.recording.spec_file import one_line, write_spec
 from gd.recording.trimming import capped, trim
-from gd.recording.typed import is_data
+from gd.recording.typed import TypedInputs, is_data
 from gd.suites.script import file_bytes
 from gd.suites.spec import Spec
 from gd.suites.suite import Suite
@@ -140,6 +142,10 @@ def _add_script(
         for name, given in found.inputs.items()
         if given.kind != "typed" or is_data(replayer, name)
     }
+    replayer.specs = spec.inputs
+    domains = TypedInputs(replayer, Random(0)).domains()
+    for name, given in spec.inputs.items():
+        given.domain = column_domains(replayer, name) if name in tables else domains.get(name, {})
     write_text(suite.folder / spec.script, found.script)
     for name, path in suite.input_files.items():
         table = replayer.tables[name]

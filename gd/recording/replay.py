@@ -27,6 +27,7 @@ class Words(Data):
     numbers: list[float]
     strings: list[str]
     names: list[str]
+    guarded: list[str]  # the names that it takes care not to have a missing value in
 
 
 class _Reply(Data):
@@ -55,7 +56,7 @@ class Replayer:
         layouts: dict[str, Layout],
         seconds: float,
     ) -> None:
-        self._r, self.specs, self._results = r, specs, results
+        self.r, self.script, self.specs, self._results = r, script, specs, results
         self.tables, self.layouts, self._seconds = tables, layouts, seconds
         self._places: dict[str, int] = {}  # of the statement that types or draws each input
         try:
@@ -80,12 +81,12 @@ class Replayer:
         results, taken = results or self._results, {} if results else self._places
         tables = self.tables | {name: args[name] for name in self.tables if name in args}
         typed = [name for name in self._places if name in args and self.specs[name].kind == "typed"]
-        with tempfile.TemporaryDirectory(dir=self._r.folder) as folder:
+        with tempfile.TemporaryDirectory(dir=self.r.folder) as folder:
             given: dict[str, Value | str] = dict(tables)
             for name, layout in self.layouts.items():
                 given[name] = path = str(Path(folder, Path(name).name))
                 Path(path).write_bytes(file_bytes(tables[name], layout))
-            found = self._r.ask(
+            found = self.r.ask(
                 "replay",
                 20 * self._seconds,
                 given=given,

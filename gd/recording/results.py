@@ -1,6 +1,6 @@
 """A script's part of a golden: the cases of its results."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from itertools import chain, count, islice
 from random import Random
 
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from gd.live_r.session import RSession
 from gd.recording.answers import Answers
 from gd.recording.fields import fields
+from gd.recording.probes import Probes, expose
 from gd.recording.replay import Replayer, read_inputs
 from gd.recording.samples import Sample, Sampler
 from gd.suites.cases import Args, Case, Oracle, Target
@@ -17,7 +18,8 @@ from gd.suites.script import GIVEN, Recipe, Script
 from gd.suites.suite import Suite
 from gd.values.outcome import Outcome
 
-USUAL, MORE = 12, 10  # samples: each is a run of every student's script
+USUAL, MORE = 11, 14  # samples that are kept, and that are tried beyond those
+MOST = 24  # cases: each is a run of every student's script
 EPSILONS = (1e-8, 1e-14)  # glm's own, and one at which it has converged
 FRESH, LIVE = 5, "live R"
 LARGER = 8  # times the usual sizes, for a script that needs many rows
@@ -38,28 +40,32 @@ class Recorder:
         self.set_aside = {name: why for name in variables if (why := self._obstacle(name))}
         self.answers = [Answers(self.replayer, n) for n in variables if n not in self.set_aside]
         self.inputs: dict[str, Args] = {}  # by case; those that differ from the given ones
+        self.probes: Probes | None = None
         self.add(GIVEN, Sample(GIVEN, {}))
 
-    def add(self, name: str, sample: Sample, wanting: Iterable[Answers] = ()) -> None:
-        """Keep a sample as a case; if some results are `wanting`, only if one has a new answer."""
+    def add(self, name: str, sample: Sample, *, only_if_telling: bool = False) -> None:
+        """Keep a sample as a case. A telling one exposes a mutant, or gives a rare new answer."""
         replay = self.replayer.run(sample.args) if self.inputs else self.replayer.given
-        if wanting and not any(a.lacks(replay.results[a.variable]) for a in wanting):
+        given = self.inputs.get(GIVEN, {})
+        inputs = {
+            k: v for k, v in replay.inputs.items() if v is not given.get(k) and v != given.get(k)
+        }
+        if self.inputs and (not inputs or inputs in self.inputs.values()):
             return
         iterative = [answers.variable for answers in self.answers if answers.iterative]
         others = [self.replayer.run(sample.args, e, iterative) for e in EPSILONS if iterative]
         found = {a: case for a in self.answers if (case := a.case(name, sample, replay, others))}
-        given = self.inputs.get(GIVEN, {})
-        inputs = {
-            key: value
-            for key, value in replay.inputs.items()
-            if value is not given.get(key) and value != given.get(key)
-        }
-        if (found or not self.inputs) and inputs not in self.inputs.values():
-            self.inputs[name] = inputs
-            thin = any(answers.is_thin(replay) for answers in self.answers)
-            for answers, case in found.items():
-                case.may_raise |= thin
-                answers.cases.append(case)
+        graded = {answers: case for answers, case in found.items() if case.role == "graded"}
+        exposed = self.probes.exposed_by(a.variable for a in graded) if self.probes else []
+        rare = any(a.variety() < ENOUGH and a.lacks(case) for a, case in graded.items())
+        if (only_if_telling and not (exposed or rare)) or (self.inputs and not found):
+            return
+        self.inputs[name] = inputs
+        expose(exposed, name)
+        thin = any(answers.is_thin(replay) for answers in self.answers)
+        for answers, case in found.items():
+            case.may_raise |= thin
+            answers.cases.append(case)
 
     def _obstacle(self, variable: str) -> str:
         if variable not in self.replayer.flow.last_writer:
@@ -81,13 +87,17 @@ def with_results(suite: Suite, golden: Golden) -> Golden:
 def _with_results(r: RSession, suite: Suite, golden: Golden) -> Golden:
     recorder = Recorder(r, suite)
     replayer, sampler = recorder.replayer, Sampler(recorder.replayer, Random("public"))
-    usual, samples = round(USUAL * suite.spec.effort), sampler.samples()
-    numbers = count(1)
-    for sample in chain(islice(samples, usual), sampler.tiny(), sampler.beyond()):
+    variables = [answers.variable for answers in recorder.answers]
+    probes = recorder.probes = Probes(replayer, variables, suite.spec.effort)
+    samples, numbers = sampler.samples(), count(1)
+    usual = islice(samples, round(USUAL * suite.spec.effort))
+    for sample in chain(usual, sampler.tiny(), sampler.gaps(), sampler.beyond()):
         recorder.add(f"{sample.way} {next(numbers)}", sample)
-    for sample in islice(sampler.samples(LARGER), MORE):
-        if wanting := [answers for answers in recorder.answers if answers.variety() < ENOUGH]:
-            recorder.add(f"{sample.way} {next(numbers)}", sample, wanting)
+    for larger in islice(sampler.samples(LARGER), MORE):
+        lacking = any(answers.variety() < ENOUGH for answers in recorder.answers)
+        if len(recorder.inputs) < MOST * suite.spec.effort and (lacking or probes.wanting):
+            sample = larger if lacking else next(samples)
+            recorder.add(f"{sample.way} {next(numbers)}", sample, only_if_telling=True)
     strings = {word for said in replayer.words for word in (*said.names, *said.strings)}
     results, recipes = {}, {}
     for answers in recorder.answers:
@@ -95,7 +105,9 @@ def _with_results(r: RSession, suite: Suite, golden: Golden) -> Golden:
             recorder.set_aside[answers.variable] = CONSTANT
             continue
         answers.set_tolerances()
-        results[answers.variable] = Target([], answers.cases, fields(answers.cases, strings))
+        results[answers.variable] = Target(
+            [], answers.cases, fields(answers.cases, strings), probes.of(answers.variable)
+        )
     for variable in results:
         recipes[variable] = _recipe(replayer, variable, results)
     script = Script(
@@ -138,11 +150,8 @@ def live_results(r: RSession, suite: Suite, golden: Golden, seed: int) -> dict[s
     return oracles
 
 
-def _recipe(replayer: Replayer, variable: str, results: Iterable[str]) -> Recipe:
-    flow, behind = replayer.flow, replayer.flow.behind(variable)
-    earlier = [name for name in results if flow.last_writer[name] in behind[:-1]]
-    theirs = flow.slice(flow.last_writer[name] for name in earlier)
-    own = [flow.steps[at] for at in behind if at not in theirs and not flow.steps[at].setting]
-    return Recipe(
-        [*replayer.inputs_behind(variable), *earlier], "\n".join(step.code for step in own)
-    )
+def _recipe(replayer: Replayer, variable: str, results: Collection[str]) -> Recipe:
+    flow = replayer.flow
+    own = (flow.steps[at] for at in flow.own(variable, results))
+    needs = [*replayer.inputs_behind(variable), *flow.upstream(variable, results)]
+    return Recipe(needs, "\n".join(step.code for step in own if not step.setting))

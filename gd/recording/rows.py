@@ -12,10 +12,6 @@ MISSING = (None, "", "NA")
 NUMBER = re.compile(r"-?\d+([.,]\d+)?([eE][-+]?\d+)?")
 
 
-def height(table: Value) -> int:
-    return len(table.items[0]) if table.items else 0
-
-
 def with_rows(table: Value, rows: Sequence[int]) -> Value:
     """The table with just these rows, in this order."""
     return table.replace(

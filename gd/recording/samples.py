@@ -1,5 +1,6 @@
 """Other inputs for a script: subsets, shuffles and resamples of its tables, and other draws."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
@@ -7,17 +8,21 @@ from itertools import count, cycle
 from random import Random
 from typing import NamedTuple
 
+from gd.errors import InputError
 from gd.recording.replay import Replayer
-from gd.recording.rows import cell_for, height, named_columns, number_in, with_column, with_rows
+from gd.recording.rows import cell_for, named_columns, number_in, with_column, with_rows
+from gd.recording.slots import height
 from gd.recording.typed import TypedInputs
 from gd.suites.cases import Args
 from gd.suites.script import SEED
 from gd.values.value import Value
 
-SIZES = (30, 15, 41, 24, 60, 21, 37, 120, 18, 53)
+SIZES = (30, 15, 41, 24, 60, 21, 37, 120, 18, 53, 75)
 TINY = (4, 3, 5, 6)
 WAYS = ("subset", "shuffle", "edges", "balanced", "resample")
 FEW_LEVELS = 6  # a column with no more is a category, and a sample has each of its levels
+MISSING = re.compile(r"is\.na|na\.rm|na\.omit|complete\.cases|useNA|coalesce|\w+_na")
+TERMS = ("as given", "may be missing", "beyond: missing")  # of a column's domain
 SMALL_TABLE = 200  # rows; beside a larger one, it is a list to look things up in
 
 
@@ -27,31 +32,77 @@ class Sample(NamedTuple):
     beyond: str = ""  # what it brings that the given data lacks
 
 
+def column_domains(replayer: Replayer, name: str) -> dict[str, str]:
+    """A table's used columns keep their given values, but may lack one where R speaks of that."""
+    table, domains = replayer.tables[name], {}
+    for said in replayer.words:
+        for at in named_columns(table, (*said.names, *said.strings)):
+            column = str((table.names or ())[at])
+            domains.setdefault(column, TERMS[0])
+            if column in said.guarded:
+                domains[column] = "; ".join(TERMS[:2])
+    return domains
+
+
 class Sampler:
     def __init__(self, replayer: Replayer, random: Random) -> None:
         self.replayer, self.random = replayer, random
         self.words = [word for said in replayer.words for word in (*said.names, *said.strings)]
+        for name in replayer.tables:
+            for column, text in replayer.specs[name].domain.items():
+                if {term.strip() for term in text.split(";")} - {*TERMS}:
+                    terms = ", ".join(f"`{term}`" for term in TERMS)
+                    raise InputError(
+                        f"In suite.toml, the domain of {name}, `{column}`: use {terms}."
+                    )
         self.typed = TypedInputs(replayer, random)
         self.draws = any(spec.kind == "drawn" for spec in replayer.specs.values())
 
     def samples(self, scale: int = 1) -> Iterator[Sample]:
         """Endless samples of the lesson's kind, each way and size in turn."""
-        for turn, way, size in zip(count(), cycle(WAYS), cycle((*SIZES, 75))):
+        for turn, way, size in zip(count(), cycle(WAYS), cycle(SIZES)):
             args = self._tables(way, scale * size)
-            beyond = "repeats" if way == "resample" and args and not self._has_repeats else ""
-            # A script may spell out a constant that R names, so some cases leave those alone.
-            if turn % 3 == 2 or not (args or self.draws):
-                args |= self.typed.inside()
-            yield Sample(way if self.replayer.tables else "varied", args | self._seed(), beyond)
+            repeats = way == "resample" and args and not self._has_repeats
+            only_numbers = not (args or self.draws or self.typed.data)
+            args |= self.typed.inside(with_number=only_numbers or turn % 3 == 2) | self._seed()
+            yield Sample(
+                way if self.replayer.tables else "varied", args, "beyond-repeat" if repeats else ""
+            )
 
     def tiny(self) -> Iterator[Sample]:
         """Samples that a person can follow by hand."""
-        for size in TINY if self.replayer.tables else ():
-            yield Sample("tiny", self._tables("tiny", size) | self._seed())
+        for size in TINY:
+            if args := self._tables("tiny", size) | self.typed.tiny(size):
+                yield Sample("tiny", args | self._seed())
+
+    def gaps(self) -> Iterator[Sample]:
+        """Samples with values missing from the columns whose domain allows that."""
+        for size in SIZES[:2]:
+            if args := self._with_gaps("may be missing", size):
+                yield Sample("gaps", args)
 
     def beyond(self) -> Iterator[Sample]:
-        """Samples in which typed data has what real data brings."""
-        return (Sample("beyond", args, reason) for reason, args in self.typed.beyond())
+        """Samples with something that real data brings, and the given data lacks."""
+        yield from (Sample("beyond", args, reason) for reason, args in self.typed.beyond())
+        if args := self._with_gaps("beyond: missing", SIZES[0]):
+            yield Sample("beyond", args, "beyond-missing")
+
+    def _with_gaps(self, term: str, size: int) -> Args:
+        """A sample with blanks in each column whose domain has a term; nothing if none has."""
+        marked = {
+            name: [column for column, text in spec.domain.items() if term in text]
+            for name, spec in self.replayer.specs.items()
+            if name in self.replayer.tables
+        }
+        args = self._tables("subset", size) if any(marked.values()) else {}
+        for name in args:
+            for at in named_columns(args[name], marked[name]):
+                blank = "NA" if name in self.replayer.layouts else None
+                cells = (
+                    blank if self.random.random() < 0.15 else c for c in args[name].items[at].items
+                )
+                args[name] = with_column(args[name], at, cells)
+        return args and args | self._seed()
 
     def _seed(self) -> Args:
         return {SEED: Value("integer", [self.random.randrange(1, 10**6)])} if self.draws else {}
@@ -118,7 +169,13 @@ class Sampler:
                 whole = all(number.is_integer() for number in known)
                 edges = [n for n in said.numbers if min(known) <= n <= max(known)]
                 cells = list(sample.items[at].items)
-                for edge in (n for n in edges if n.is_integer() or not whole):
+                beside = [
+                    n + step
+                    for step in (1, -1)
+                    for n in edges
+                    if min(known) + 1 <= n <= max(known) - 1
+                ]
+                for edge in (n for n in [*beside, *edges] if n.is_integer() or not whole):
                     cells[self.random.randrange(len(cells))] = cell_for(edge, column)
                 sample = with_column(sample, at, cells)
         return sample

@@ -1,23 +1,90 @@
-"""Vary the data and the numbers that a script types in."""
+"""Vary the data and the numbers that a script types in, within their domain."""
 
 from collections.abc import Iterator
+from itertools import cycle
 from random import Random
 
+from gd.recording.domain import Domain, fits, parsed, written
+from gd.recording.inference import infer
 from gd.recording.replay import Replayer
+from gd.recording.slots import height, slots
+from gd.recording.source import read_source
+from gd.recording.variation import Variation
 from gd.suites.cases import Args
+
+NUMBERS = ("double", "integer", "date")
+BREAKS = {"cut", "findInterval", "hist", "quantile", "seq", "confint"}  # take limits, not data
+TRIES = 10
+MOST_BEYOND = 3
 
 
 def is_data(replayer: Replayer, name: str) -> bool:
-    """Whether a typed value is an input, and not a label or an option."""
-    return replayer.given.inputs[name].type in ("double", "integer", "date", "frame")
+    """Whether a typed value is an input, and not a label, a limit or something to look up."""
+    value, variable = replayer.given.inputs[name], replayer.specs[name].r or name
+    if value.type in ("null", "other", "list") or (len(value) == 1 and value.type != "frame"):
+        return value.type in NUMBERS
+    behind = map(replayer.inputs_behind, replayer.given.results)
+    if not any(name in inputs and not replayer.tables.keys() & set(inputs) for inputs in behind):
+        return False
+    others = [v for n, v in replayer.given.inputs.items() if n != name and v.type in NUMBERS]
+    if value.type == "character" and len(set(value.items)) == len(value):
+        return len(value) > 3 and any(len(other) == len(value) for other in others)
+    rising = (
+        value.type in NUMBERS
+        and None not in value.items
+        and list(value.items) == sorted({*value.items})
+    )
+    beside = {word for said in replayer.words if variable in said.names for word in said.names}
+    return not (rising and len(value) < 8 and beside & BREAKS)
 
 
 class TypedInputs:
     def __init__(self, replayer: Replayer, random: Random) -> None:
-        self.replayer, self.random = replayer, random
+        self.random = random
+        specs = {name: spec for name, spec in replayer.specs.items() if spec.kind == "typed"}
+        self.given = {name: replayer.given.inputs[name] for name in specs}
+        source = read_source(replayer.r, replayer.script, [s.r or n for n, s in specs.items()])
+        texts = {slot: text for spec in specs.values() for slot, text in spec.domain.items()}
+        self.domain: Domain = (
+            parsed(texts, infer([self.given], source), "the script") if specs else {}
+        )
+        self._variation = Variation([self.given], self.domain, source, random)
+        self.data = [name for name, value in self.given.items() if height(value) > 1]
+        # A script may spell out a number that R names, so each is varied by itself.
+        self._numbers = cycle([name for name in self.given if name not in self.data])
+        self._has_numbers = len(self.data) < len(self.given)
+        self._length = max((height(self.given[name]) for name in self.data), default=0)
+        numbers = {number for said in replayer.words for number in said.numbers}
+        self._counted_on = self._length in numbers or self._length - 1 in numbers
 
-    def inside(self) -> Args:
+    def domains(self) -> dict[str, dict[str, str]]:
+        """Each input's slots, in the terms of suite.toml."""
+        terms = written(self.domain)
+        return {
+            n: {s: terms[s] for s, _ in slots({n: v}) if s in terms} for n, v in self.given.items()
+        }
+
+    def inside(self, *, with_number: bool, length: int = 0) -> Args:
+        """Other data, about as long as the given unless a `length` is asked for."""
+        names = list(self.data)
+        if self._has_numbers and with_number:
+            names.append(next(self._numbers))
+        if not length:
+            length = self._length + (0 if self._counted_on else self.random.randint(-1, 6))
+        for _ in range(TRIES if names else 0):
+            drawn = self._variation.inside(length or None)
+            chosen = {name: drawn[name] for name in names if name in drawn}
+            if fits(self.given | chosen, self.domain):
+                return chosen
         return {}
 
+    def tiny(self, length: int) -> Args:
+        short = self._length > length and not self._counted_on
+        return self.inside(with_number=False, length=length) if short else {}
+
     def beyond(self) -> Iterator[tuple[str, Args]]:
-        yield from ()
+        """Data with what real data brings, each with the key of the message that says what."""
+        wanted = [b for b in self._variation.breaches() if b[0].partition(".")[0] in self.data]
+        for slot, what in wanted[:MOST_BEYOND]:
+            if args := self._variation.breach(slot, what):
+                yield f"beyond-{what}", {name: args[name] for name in self.data if name in args}

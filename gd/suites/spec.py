@@ -30,6 +30,7 @@ class TargetSpec(Data):
     aliases: dict[str, list[str]] = {}  # for a parameter, or a part of the result
     graded: bool = True
     points: Amount = 1
+    equivalent: dict[str, str] = {}  # mutant: why no case can expose it
     python: str = ""  # its name in Python, if not R's; for `verify`, also "module:name"
     skip: str = ""  # why `verify` leaves it out
     accept: dict[str, str] = {}  # a case's name, or a condition on the inputs: why it may differ
@@ -40,7 +41,6 @@ class FunctionSpec(TargetSpec):
     cases: dict[str, str] = {}  # name: R call
     edges: dict[str, str] = {}  # as cases, but students are not held to them
     domain: dict[str, str] = {}  # parameter: the kind of input that it takes
-    equivalent: dict[str, str] = {}  # mutant: why no case can expose it
     exact: bool = False
     trace: str = ""
 
@@ -55,7 +55,7 @@ class InputSpec(Data):
     r: str = ""  # the variable that is typed in or drawn
     assignment: int = 1  # which of the statements that assign it
     python: str = ""  # another name that students may give it
-    domain: dict[str, str] = {}  # of a typed input, or of its columns
+    domain: dict[str, str] = {}  # of a typed input, or of a table's columns
 
 
 class Spec(Data):

@@ -27,8 +27,8 @@ class Strength(Data):
 def strengths(suite: Suite, golden: Golden) -> list[Strength]:
     """Each function's strength. A mutant is exposed if it fails a case, as a translation would."""
     found = []
-    for name, function in golden.functions.items():
-        hidden, excused = list(_unexposed(function)), suite.spec.functions[name].equivalent
+    for name, function in golden.targets.items():
+        hidden, excused = list(_unexposed(function)), suite.spec.target(name).equivalent
         total = sum(1 + len(mutant.alike) for mutant in function.mutants)
         if total or function.unreached:
             survivors = [mutant for mutant in hidden if mutant not in excused]

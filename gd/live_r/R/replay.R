@@ -34,13 +34,49 @@ job_replay <- function(given, typed, typed_at, taken_at, taken, results, only, s
   on.exit(for (name in grep("^package:", setdiff(search(), path), invert = TRUE, value = TRUE)) detach(name, character.only = TRUE))
   start_stream(shift)
   values <- list()
+  before <- list()
   steps <- lapply(unlist(only) %||% seq_along(state$script), function(i) {
     statement <- state$script[[i]]
     if (!is.na(at <- match(i, unlist(typed_at)))) statement$expr[[3]] <- call("quote", typed[[at]])
+    before[[i]] <<- as.list(world$env, all.names = TRUE)
     done <- step(world, statement, seconds)
     if (!is.null(done$error)) world$lost <- union(world$lost, may_assign(statement$expr))
     for (at in which(unlist(taken_at) == i)) values[[at]] <<- encode(world$env[[taken[[at]]]])
     done
   })
+  if (!length(only)) state$last_replay <- list(world = world, before = before, steps = steps)
   list(steps = steps, taken = values, results = lapply(results, function(name) encode(world$env[[name]])))
+}
+
+# Makes the mutants of each result's own statements. `slices` are all the statements behind it.
+job_script_mutants <- function(results, owned, slices, most) {
+  made <- Map(function(result, own, slice) {
+    found <- lapply(unlist(own), function(at) {
+      lapply(expression_mutants(state$script[[at]]$expr), c, list(at = at, result = result, slice = unlist(slice)))
+    })
+    found <- unlist(found, recursive = FALSE)
+    found[unique(round(seq(1, length(found), length.out = min(most, length(found)))))]
+  }, results, owned, slices)
+  state$script_mutants <- unlist(unname(made), recursive = FALSE)
+  lapply(state$script_mutants, function(m) list(result = m$result, name = m$name, change = json_strings(m$change)))
+}
+
+# Whether each of some mutants changes its result, in the case that was replayed last.
+job_exposed <- function(mutants, seconds) {
+  last <- state$last_replay
+  world <- last$world
+  final <- as.list(world$env, all.names = TRUE)
+  lapply(state$script_mutants[unlist(mutants)], function(mutant) {
+    list2env(last$before[[mutant$at]], world$env)
+    for (at in mutant$slice[mutant$slice >= mutant$at]) {
+      as_it_was <- at != mutant$at && (last$steps[[at]]$draws || last$steps[[at]]$literal)
+      if (as_it_was) {
+        list2env(c(last$before, list(final))[[at + 1]][may_assign(state$script[[at]]$expr)], world$env)
+      } else if (!is.null(attempt(world, if (at == mutant$at) mutant$expr else state$script[[at]]$expr, seconds))) {
+        return(TRUE)
+      }
+    }
+    parts <- lapply(list(world$env[[mutant$result]], final[[mutant$result]]), function(x) bare(plainer(x)))
+    !isTRUE(all.equal(parts[[1]], parts[[2]], tolerance = 1e-6))
+  })
 }

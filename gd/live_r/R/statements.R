@@ -109,6 +109,10 @@ unfit <- function(x) {
   if (strange || !is_portable(sample)) paste0("it is a ", class(x)[1], ", which cannot be compared") else ""
 }
 
+minds_na <- function(call) {
+  isTRUE(as.list(call)$na.rm) || head_of(call) %in% c("is.na", "coalesce", "replace_na")
+}
+
 # The constants and the words in some statements, by which their data is varied and trimmed.
 job_constants <- function(script) {
   lapply(statements_in(strsplit(script, "\n")[[1]]), function(statement) {
@@ -117,6 +121,7 @@ job_constants <- function(script) {
     list(
       numbers = json_array(doubles(as.double(unique(Filter(is.finite, unlist(Filter(is.numeric, parts))))))),
       strings = json_strings(as.character(stats::na.omit(unique(unlist(Filter(is.character, parts)))))),
+      guarded = json_strings(as.character(unlist(lapply(Filter(minds_na, calls), all.vars)))),
       names = json_strings(as.character(unique(c(all.names(statement$expr), unlist(lapply(calls, names))))))
     )
   })
