@@ -46,6 +46,12 @@ def fair_case(subject: Subject, args: Args, outcome: Watched, brings: str = "") 
         return _beyond(case, brings)
     if any(mark.what == INEXACT_HALF for mark in outcome.reached()):
         return _beyond(case, "half")
+    if any(re.search(r"\de[+-]\d\d", text) for text in _texts(outcome.value)):
+        return _beyond(case, "scientific")
+    if outcome.message != subject.examples[0].expected.message and re.match(
+        NOT_A_NUMBER, outcome.message
+    ):
+        return _beyond(case, "no-answer")
     if gaps == {"NA"} and outcome.value.type == "frame":  # one cell must not excuse a whole table
         case.may_raise = True
     elif gaps:
@@ -72,8 +78,7 @@ def _is_accident(subject: Subject, case: Case, outcome: Watched) -> bool:
         return True
     if any(mark.what == BACKWARDS for mark in outcome.reached() - subject.usual_marks):
         return True  # as 2:n counts down where n is 1
-    texts = (t for v in answer.vectors() if v.type == "character" for t in v.items if t)
-    if case.has_na and any(re.search(r"(\b|\d)NA(\b|\d)", text) for text in texts):
+    if case.has_na and any(re.search(r"(\b|\d)NA(\b|\d)", text) for text in _texts(answer)):
         return True  # NA pasted into text
     if source.mentions("sd|var|cor|scale") and any(map(_is_flat, case.args.values())):
         return True
@@ -81,6 +86,10 @@ def _is_accident(subject: Subject, case: Case, outcome: Watched) -> bool:
         return False
     foreseen = source.mentions(r"is\.(na|nan|finite)") and re.match(NOT_A_NUMBER, outcome.message)
     return not (foreseen or re.match(HARMLESS, outcome.message))
+
+
+def _texts(answer: Value) -> list[str]:
+    return [t for vector in answer.vectors() if vector.type == "character" for t in known(vector)]
 
 
 def _is_flat(value: Value) -> bool:

@@ -84,8 +84,11 @@ class FunctionRecorder:
                     "add a call with another answer to suite.toml"
                 )
             target.workings = function_workings(self.r, self.name, target)
-        for case in target.cases if not self.spec.trace else ():
-            case.expected.path = None  # only a port's trace is held to it
+        for case in target.cases:  # only a port's trace is held to a path, and long ones are large
+            if not self.spec.trace or (
+                case.dear and case.name not in self.spec.cases | self.spec.edges
+            ):
+                case.expected.path = None
         target.fields = fields(
             target.cases, subject.source.names | set(subject.source.everything.texts())
         )
@@ -125,7 +128,7 @@ class FunctionRecorder:
         search.enlarge(share(0.5))
         selection = Selection(subject, search, (case.name for case in target.cases))
         selection.take_beyond(subject.work + 0.06 * WORK * subject.effort)
-        selection.take_inside(share(0.72))
+        selection.take_inside(max(share(0.72), subject.work + 0.2 * WORK))
 
         probes, until = Probes(subject, mutants), max(share(0.92), subject.work + 0.25 * WORK)
         inside = written + [find for find in selection.kept if find.case.role == "graded"]

@@ -8,12 +8,12 @@ from gd.recording.domain import NUMERIC, Domain, Kind, paired
 from gd.recording.kinds import COMPARING, GROUPING, MODELS, Slot, slots_of
 from gd.recording.probing import Answer, loosen
 from gd.recording.slots import first_values, height
-from gd.recording.source import ANY_TABLE, Source
+from gd.recording.source import Source
 from gd.suites.cases import Args
 
 ROWS_FOR_A_MODEL, ROWS_FOR_A_TEST = 12, 3
 AMOUNT = 100  # a whole number this large is more likely money than a count
-SPANNING = r"-|:|seq|seq\.Date|difftime|interval|between|runif|substr|substring|str_sub"
+SPANNING = r"-|while|:|seq|seq\.Date|difftime|interval|between|runif|substr|substring|str_sub"
 STOPS = "stop|stopifnot|abort|cli_abort|assert_that"
 
 
@@ -52,8 +52,7 @@ def _bound_length(slot: Slot, kind: Kind) -> None:
     if not slot.resizable or kind.sort == "as given":
         return
     source, shortest = slot.source, min(map(height, slot.values))
-    counted = slot.names | {ANY_TABLE} if kind.sort == "table" else slot.names
-    tests = source.meetings(counted, COMPARING, "lengths")
+    tests = source.meetings(slot.names, COMPARING, "lengths")
     tests_for_none = (
         any(set(test.others.numbers()) & {0, 1, 2} for test in tests)
         or source.meetings(slot.names, "!|if", "lengths")
@@ -126,6 +125,8 @@ def _relate(slots: dict[str, Slot], domain: Domain, examples: Sequence[Args]) ->
 def _indexes(size: Slot, data: Slot) -> bool:
     if data.is_lone or data.is_column:
         return False
+    if any(data.names & meeting.others.lengths for meeting in size.meets(COMPARING)):
+        return False  # R itself sees to a size that is too large
     uses = (meeting.use for meeting in size.meets(r":|\[\[?|seq|seq_len|embed|diff|filter|roll.*"))
     return any(data.names & (arg.far | arg.lengths) for use in uses for arg in use.args)
 
@@ -161,12 +162,16 @@ def _bound_each_other(low: Slot, high: Slot) -> bool:
 
 
 def _find_keys(slots: dict[str, Slot], domain: Domain) -> None:
-    """Columns that tell rows apart, alone or in pairs."""
+    """Find the columns that tell rows apart, alone or in pairs, and the lists of names."""
     columns = [slot for slot in slots.values() if slot.is_column and slot.could_be_key]
     for slot in columns:
         # If another table repeats a column of this name, R's words on repeats are for that one.
         shared = any(other.names == slot.names and other.repeats for other in columns)
         if not slot.repeats and (shared or not slot.meets_as_column(GROUPING)):
+            domain[slot.name].flags.add("no repeats")
+    for slot in slots.values():
+        is_list_of_names = slot.sort == "labels" and not (slot.is_column or slot.is_lone)
+        if is_list_of_names and slot.could_be_key and not (slot.repeats or slot.meets(GROUPING)):
             domain[slot.name].flags.add("no repeats")
     for first, second in combinations([slot for slot in columns if slot.repeats], 2):
         if first.parameter != second.parameter or domain[second.name].key_with:
@@ -192,17 +197,18 @@ def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
     measure = numbers and (kind.sort == "numbers" or largest >= AMOUNT)
     data = not (slot.is_lone or slot.optional)
     is_key = "no repeats" in kind.flags
+    numbers_things = slot.is_column and slot.could_be_key
     lettered = kind.sort in ("labels", "text") and any(map(str.isalpha, "".join(slot.items)))
     free_text = lettered and kind.sort == "text"
     open_labels = lettered and "other labels too" in kind.flags and not kind.codes and data
-    takes_decimals = measure and not is_key and slot.values[0].type == "double"
+    takes_decimals = measure and not numbers_things and slot.values[0].type == "double"
     is_code = kind.sort == "labels" and bool(kind.codes) and slot.values[0].type == "character"
     sentences = free_text and slot.is_prose
     brings = {
         "missing": data and not kind.admits(None) and not is_key,
-        "zero": (measure or (numbers and data)) and not kind.admits(0) and not is_key,
-        "negative": takes_decimals and data and not kind.admits(-1),
-        "fraction": takes_decimals and kind.sort == "whole numbers",
+        "zero": (measure or (numbers and data)) and not (kind.admits(0) or numbers_things),
+        "negative": takes_decimals and data and largest < AMOUNT and not kind.admits(-1),
+        "fraction": takes_decimals and kind.sort == "whole numbers" and largest >= 10 * AMOUNT,
         "repeat": is_key or bool(kind.key_with),
         "unsorted": _is_ordered(kind),
         "reversed": bool(kind.upper) and not slot.is_lone,

@@ -131,7 +131,10 @@ class Slot:
             return self.is_years or not self.meets(
                 r"[-+*/^<>]=?|sum|mean|median|sd|p?m(in|ax)|cum.*|rank|.*_rank|desc|quantile|cor|~"
             )
-        return self.sort == "labels" or (self.is_dates and self.order != "")
+        is_name = (
+            self.sort == "labels" and self.values[0].type != "factor" and not self.constant_texts()
+        )
+        return is_name or (self.is_dates and self.order != "")
 
     @property
     def has_row_names(self) -> bool:
@@ -229,11 +232,20 @@ class Slot:
             kind.at_least = 0
         else:
             kind.above = 0
+        totals = {round(sum(known(value)), 9) for value in self.values}
+        if totals in ({1}, {100}) and min(map(len, self.values)) > 1 and self._is_shares():
+            kind.total = totals.pop()
+        is_epsilon = high < 0.01 and self.meets(f"{COMPARING}|while", "near")
         percent = any(100 in m.others.numbers() for m in self.meets("[-/]", "near"))
         if percent and high <= 100 and max(edges, default=0) <= 100:
             kind.at_most = 100
-        elif self.sort == "numbers" and high <= 1 and max(edges, default=0) <= 1:
+        elif self.sort == "numbers" and high <= 1 and max(edges, default=0) <= 1 and not is_epsilon:
             kind.at_most, kind.below = (1, None) if high == 1 or 1 in edges else (None, 1)
+
+    def _is_shares(self) -> bool:
+        """Whether R takes its total on trust."""
+        sums = (m.use.args[m.at] for m in self.meets("sum", "near"))
+        return not any(arg.far <= self.names for arg in sums) and not self.meets(r"weighted\.mean")
 
     def _number_codes(self) -> list[float]:
         seen = set(self.items)
@@ -261,7 +273,8 @@ class Slot:
         for meeting in self.meets(COMPARING, "near"):
             call = meeting.use.call
             turned = call.translate(str.maketrans("<>", "><")) if meeting.at else call
-            yield from ((turned, number) for number in meeting.others.numbers())
+            pure = (arg for arg in meeting.use.args if not (arg.far or arg.lengths))
+            yield from ((turned, number) for arg in pure for number in arg.numbers())
 
     def _speaks_of_negatives(self) -> bool:
         if self.meets(r"is\.nan") and self.meets("log.*|sqrt"):

@@ -10,13 +10,14 @@ from gd.files import read_text
 from gd.live_r.session import RSession
 from gd.recording.calibration import calibrate
 from gd.recording.fairness import fair_case
-from gd.recording.subject import Subject, has_tie
+from gd.recording.subject import Subject, has_tie, work_of
 from gd.suites.cases import Case, Oracle
 from gd.suites.golden import Golden
 from gd.suites.suite import Suite
 
 LIVE = "live R"
 FRESH_EXACT, FRESH_INEXACT = 24, 6  # an inexact case takes several calls, to find its tolerance
+WORK, FEWEST = 250_000, 12  # a slow function gets fewer
 ROUNDS = 2  # of draws, since some are unfair
 
 
@@ -47,6 +48,7 @@ def fresh_cases(
     subject = Subject(r, name, examples, spec.domain)
     variation, seen = subject.variation(f"fresh {seed}"), {repr(case.args) for case in known}
     fresh: list[Case] = []
+    count = min(count, max(WORK // work_of(examples[0].args, examples[0].expected), FEWEST))
     for _ in range(ROUNDS):
         drawn = (subject.draw(variation) for _ in range(count - len(fresh)))
         calls = {text: args for args in drawn if (text := repr(args)) not in seen}

@@ -7,7 +7,7 @@ from gd.recording.fairness import fair_case
 from gd.recording.slots import first_values, height
 from gd.recording.steering import towards_tie
 from gd.recording.subject import EQUAL, FALSE, TRUE, Mark, Subject
-from gd.suites.cases import Args, Case
+from gd.suites.cases import LONG_LOOP, Args, Case
 
 BATCH = 20
 LEAST_CALLS, MOST_CALLS = 300, 1500
@@ -16,6 +16,7 @@ LARGE = (60, 130, 1100)  # past the sizes at which R's tests, and students' shor
 LARGEST = 2500  # values in a case
 TRIES_AT_LARGE, TRIES_BEYOND, TRIES_AT_A_REFUSAL = 24, 8, 12
 EACH_BREACH = 4
+LONG_WORK, LONG_RUNS = 20_000, 16  # each such run may take a student's loops a thousand passes
 
 
 @dataclass(eq=False)
@@ -51,10 +52,26 @@ class Search:
             known = len(self.by_mark)
             batch = [*self._towards_ties(BATCH // 4), *self._near_the_rare(BATCH // 5)]
             batch += [self.subject.draw(self.variation) for _ in range(BATCH - len(batch))]
-            for find in self._tried(batch):
+            for find in self._tried(batch, fuel=self._fuel()):
                 self._keep(find)
             calls += BATCH
             quiet = 0 if len(self.by_mark) > known else quiet + BATCH
+
+    def long_work(self) -> int:
+        """The work past which a call has gone round its loops many times."""
+        least = min((find.case.expected.work for find in self.inside), default=0)
+        by_passes = (
+            e.expected.work * LONG_LOOP // e.expected.passes
+            for e in self.subject.examples
+            if e.dear
+        )
+        return min([max(LONG_LOOP * least, LONG_WORK), *(2 * work for work in by_passes)])
+
+    def _fuel(self) -> int:
+        """Once there are enough long runs, another is cut short: a short one tells as much."""
+        long_work = self.long_work()
+        long_runs = sum(find.case.expected.work > long_work for find in self.inside)
+        return long_work if long_runs >= LONG_RUNS else 0
 
     def enlarge(self, until: float) -> None:
         """Find a case of each large size, or two where the first ends a loop at once."""
@@ -87,10 +104,10 @@ class Search:
                 if args := self.variation.breach(slot, what):
                     found += self._tried([self.subject.seeded(args, self.random)], what)
 
-    def _tried(self, calls: list[Args], brings: str = "") -> list[Find]:
+    def _tried(self, calls: list[Args], brings: str = "", fuel: int = 0) -> list[Find]:
         new = {text: args for args in calls if (text := repr(args)) not in self._seen}
         self._seen.update(new)
-        outcomes = self.subject.run(list(new.values()), [self.subject.watcher])
+        outcomes = self.subject.run(list(new.values()), [self.subject.watcher], fuel)
         return [
             Find(case, outcome.reached(), outcome.gaps())
             for args, outcome in zip(new.values(), outcomes, strict=True)
@@ -137,7 +154,9 @@ class Search:
                 break
             site = min(sites, key=lambda site: ties[site] + self._steered[site] / 4)
             waiting = self._unsteered[site]
-            find = waiting.pop(self.random.randrange(len(waiting)))
+            # Between short numbers, a tie is more likely to be exact.
+            some = self.random.choices(waiting, k=4)
+            waiting.remove(find := min(some, key=lambda find: len(repr(find.gaps[site]))))
             args = self.subject.defaults | find.case.args
             calls += towards_tie(args, find.gaps[site], self.subject.domain, self.random)[:2]
             self._steered[site] += 1

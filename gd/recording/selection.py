@@ -6,13 +6,12 @@ from itertools import chain, zip_longest
 from typing import TypeVar
 
 from gd.recording.calibration import calibrate
-from gd.recording.search import EACH_BREACH, Find, Search
+from gd.recording.search import EACH_BREACH, LONG_RUNS, Find, Search
 from gd.recording.subject import Subject, has_tie
 from gd.suites.cases import Case
 
 T = TypeVar("T")
 MOST_INSIDE, MOST_BEYOND = 150, 48
-MOST_LONG_RUNS = 24  # each may take a student's loops a thousand passes
 MOST_VALUES = 9000  # in the inputs and answers of the usual cases, since every `check` reads them
 COVER = 3  # cases for each thing reached
 
@@ -61,19 +60,15 @@ class Selection:
         for find in self.search.large:
             self.take(find)
         count = values = long_runs = 0
-        long_work = self._long_work()
+        long_work = self.search.long_work()
         for find in dict.fromkeys(chain(self._covering(), self._varied())):
             if count >= MOST_INSIDE or values >= MOST_VALUES or self.subject.work >= until:
                 break
             is_long = find.case.expected.work > long_work
-            if not (is_long and long_runs >= MOST_LONG_RUNS) and self.take(find):
+            if not (is_long and long_runs >= LONG_RUNS) and self.take(find):
                 answer = find.case.expected.value
                 count, long_runs = count + 1, long_runs + is_long
                 values += find.case.size + (answer.size() if answer else 0)
-
-    def _long_work(self) -> float:
-        """The work past which a call has gone round its loops many times."""
-        return 100 * min((find.case.expected.work for find in self.search.inside), default=0)
 
     def spare(self) -> list[Find]:
         """What lies inside the domain and was not needed."""

@@ -191,8 +191,8 @@ class _Walk:
                 return self._enter(node, [], [], scope)
             case "$", [table, column]:
                 self.source.names.add(column.name)
-                constants = self.flow(table, scope).constants
-                return Flow(constants=constants) if constants else self._column(column.name)
+                whole = self.flow(table, scope)
+                return whole if whole.constants and not whole.far else self._column(column.name)
         return self._call(node, scope)
 
     def _column(self, name: str) -> Flow:
@@ -231,7 +231,10 @@ class _Walk:
         for _ in range(2):  # the second pass sees what the first one assigned
             del self.source.uses[before:]
             for part in parts:
+                start = len(self.source.uses)
                 self.flow(part, scope)
+                if node.call == "while" and part is parts[0]:
+                    self.source.uses[start:] = map(_as_loop_test, self.source.uses[start:])
         self.branches -= 1
         return Flow()
 
@@ -248,15 +251,14 @@ class _Walk:
         return result
 
     def _call(self, node: Node, scope: Scope) -> Flow:
-        args: list[Flow] = []
+        if MAPPING.fullmatch(node.call):
+            return self._mapping(node, scope)
+        args = []
         for label, arg in zip(node.labels, node.args, strict=True):
-            if args and MAPPING.fullmatch(node.call):
-                args.append(self._mapped(arg, merged(args), scope))
-            else:
-                args.append(self.flow(arg, scope))
+            args.append(self.flow(arg, scope))
             if label and NAMING.fullmatch(node.call):
                 self.columns[label] = args[-1]
-        if node.call in self.functions and node.call not in self.stack[-DEEPEST_CALL:]:
+        if node.call in self.functions and node.call not in self.stack:
             return self._own(node.call, args, node.labels, scope)
         self.source.uses.append(Use(node.call, args, node.labels))
         return self._result(node, args)
@@ -269,16 +271,29 @@ class _Walk:
         self.stack.pop()
         return result
 
-    def _mapped(self, node: Node, data: Flow, scope: Scope) -> Flow:
-        """An argument of sapply or its like, which may be a function to give `data` to."""
-        if node.call == "function":
-            count = len(node.args) - 1
-            return self._enter(node, [data] * count, [""] * count, scope)
-        if node.name in self.functions and node.name not in self.stack:
-            return self._own(node.name, [data], [""], scope)
-        if node.name and node.name not in scope:
-            self.source.uses.append(Use(node.name, [data], [""]))
-        return self.flow(node, scope | dict.fromkeys((".", ".x"), data))
+    def _mapping(self, node: Node, scope: Scope) -> Flow:
+        """sapply or its like: the data goes to the function that is among the arguments."""
+
+        def is_function(arg: Node) -> bool:
+            return arg.call in ("function", "~") or arg.name in self.functions
+
+        args = [Flow() if is_function(arg) else self.flow(arg, scope) for arg in node.args]
+        self.source.uses.append(Use(node.call, args, node.labels))
+        data = [flow for flow in args if flow.far or flow.lengths] or [merged(args)]
+        results = []
+        for arg in node.args:
+            if arg.call == "function":
+                given = (data * len(arg.args))[: len(arg.args) - 1]
+                results.append(self._enter(arg, given, [""] * len(given), scope))
+            elif arg.name in self.functions and arg.name not in self.stack:
+                results.append(self._own(arg.name, data, [""] * len(data), scope))
+            elif arg.call == "~":
+                pronouns = {".": data[0], ".x": data[0], ".y": data[-1]}
+                results.append(self.flow(arg, scope | pronouns))
+            elif arg.name and arg.name not in scope:  # perhaps one of R's, such as is.na
+                self.source.uses.append(Use(arg.name, data[:1], [""]))
+        whole = merged([*data, *results])
+        return Flow(far=whole.far, through=whole.through)
 
     def _result(self, node: Node, args: list[Flow]) -> Flow:
         whole = merged(args)
@@ -305,6 +320,11 @@ class _Walk:
         near = whole.near if KEEPING.fullmatch(node.call) else frozenset()
         lengths = whole.lengths if node.call in ("(", "+", "-", "min", "max") else frozenset()
         return Flow(near, whole.far, lengths, constants, whole.through | {node.call})
+
+
+def _as_loop_test(use: Use) -> Use:
+    """A loop's test only says where the loop ends, and nothing of inputs that fail it at once."""
+    return use._replace(call="while") if use.call in ("<", "<=", ">", ">=") else use
 
 
 def _folded(call: str, operands: list[list[float]]) -> tuple[float, ...]:

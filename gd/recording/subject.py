@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
+from gd.errors import InputError
 from gd.live_r.session import CALL_SECONDS, RError, RSession
 from gd.recording.domain import Domain, fits, parsed
 from gd.recording.inference import infer
@@ -28,7 +29,7 @@ class Mark(NamedTuple):
 
 
 def has_tie(marks: frozenset[Mark]) -> bool:
-    return any(mark.what == EQUAL for mark in marks)
+    return any(mark.what in (EQUAL, INEXACT_HALF) for mark in marks)
 
 
 class Site(Data):
@@ -122,7 +123,11 @@ class Subject:
         all_written = slots_of(self.models, self.source).keys() <= terms.keys()
         inferred = infer(self.models, self.source, self.optional, None if all_written else answer)
         self.work = 0  # so that a domain gives the same cases, whether written or inferred
-        return parsed(terms, inferred, f"`{self.name}`")
+        domain = parsed(terms, inferred, f"`{self.name}`")
+        variation = Variation(self.models, domain, self.source, Random(0))
+        if domain != inferred and not any(fits(variation.inside(), domain) for _ in range(5)):
+            raise InputError(f"In suite.toml, no call fits the domain of `{self.name}`; widen it.")
+        return domain
 
     def variation(self, seed: str) -> Variation:
         return Variation(self.models, self.domain, self.source, Random(seed))
@@ -141,19 +146,22 @@ class Subject:
             {**args, SEED: Value("integer", [random.randrange(10**4)])} if self.is_random else args
         )
 
-    def run(self, calls: Sequence[Args], variants: Sequence[str]) -> list[Watched]:
+    def run(self, calls: Sequence[Args], variants: Sequence[str], fuel: int = 0) -> list[Watched]:
         """Each variant on each call. Running out of fuel, or the end of R, is an outcome."""
         if not calls or not variants:
             return []
-        job = {"name": self.name, "variants": variants, "cases": calls, "fuel": self.fuel}
+        fuel = fuel or self.fuel
+        job = {"name": self.name, "variants": variants, "cases": calls, "fuel": fuel}
         try:
             wait = 10 * CALL_SECONDS + len(calls) * len(variants)
             found = from_plain(self.r.ask("run", wait, seconds=CALL_SECONDS, **job), list[Watched])
         except RError as error:
             if len(calls) * len(variants) > 1:
-                return [self.run([args], [variant])[0] for variant in variants for args in calls]
+                return [
+                    self.run([args], [variant], fuel)[0] for variant in variants for args in calls
+                ]
             _ = self.r.platform  # which starts R again, or raises if it was stopped for good
-            found = [Watched("error", message=str(error), flags=("crashed",), work=self.fuel)]
+            found = [Watched("error", message=str(error), flags=("crashed",), work=fuel)]
         self.work += sum(map(work_of, [*calls] * len(variants), found))
         return found
 

@@ -16,6 +16,12 @@ PARTS = re.compile(
     r"(?P<date>\d\d/\d\d/\d{4}|\d{4}-\d\d-\d\d)|(?P<clock>\b[0-2]\d[:h][0-5]\d\b)"
     r"|(?P<money>(?<![\d.])\d{1,3}(\.\d{3})*,\d\d(?!\d))|(?P<year>\b(19|20)\d\d\b)|\d+"
 )
+SHAPES = {
+    r"\d\d?/\d\d?/\d{3,4}": "15/06/2022",
+    r"\d{4}-\d\d-\d\d": "2022-06-15",
+    r"\b\d\d:\d\d\b": "10:30",
+    r"[\d.]*\.[\d.]*,\d+": "1.500,00",
+}
 PHRASE = 3  # a shorter match is a character or two, and no word
 
 
@@ -43,6 +49,13 @@ def redigited(text: str, random: Random) -> str:
         return "0" * zeros + (first + rest)[zeros:]
 
     return PARTS.sub(other, text)
+
+
+def _plausible(match: str, random: Random) -> str:
+    """A pattern's match, with a real date, time or amount for any digits that have its shape."""
+    for shape, model in SHAPES.items():
+        match = re.sub(shape, redigited(model, random), match)
+    return match
 
 
 def cased_like(word: str, model: str) -> str:
@@ -76,6 +89,9 @@ class Texts:
         self.constants = [*slot.constant_texts(), *sought]
         self.patterns = slot.patterns() + [re.escape(text) for text in self.constants]
         self.words = [word for text in self.models for word in text.split()] or ["a"]
+        # An accent near the start would test R's dictionary order, which lies beyond the lesson.
+        sorts = slot.source.mentions("sort|order|table|factor|tapply|split|aggregate")
+        self.accented = [word for word in ACCENTED if word[:4].isascii() or not sorts]
         self.may_be_empty = "" in self.constants or (
             self.is_prose and bool(slot.meets("nchar|nzchar|str_length"))
         )
@@ -108,7 +124,8 @@ class Texts:
         return text
 
     def _match(self, _: str = "") -> str:
-        return patterns.sample(self.random.choice(self.patterns), self.random)
+        pattern = self.random.choice(self.patterns)
+        return _plausible(patterns.sample(pattern, self.random), self.random)
 
     def _edits_of_prose(self) -> list[Callable[[str], str]]:
         edits: list[Callable[[str], str]] = []
@@ -119,7 +136,7 @@ class Texts:
         if self.is_chopped or not self.patterns:
             edits.append(lambda text: self._with_word(text, self.random.choice(LABELS)))
             if "accents" in self.flags:
-                edits.append(lambda text: self._with_word(text, self.random.choice(ACCENTED)))
+                edits.append(lambda text: self._with_word(text, self.random.choice(self.accented)))
         return edits
 
     def _edits_of_codes(self) -> list[Callable[[str], str]]:

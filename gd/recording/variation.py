@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle
 from random import Random
 from typing import Any
 
@@ -228,7 +229,7 @@ class _Call:
     ) -> Callable[[], Any]:
         variation, random = self.variation, self.random
         if kind.sort == "labels":
-            pool = self._labels(name, kind, widely=widely or len(model) == 1)
+            pool = self._labels(name, kind, len(model), widely=widely or len(model) == 1)
             return lambda: random.choice(pool)
         if kind.codes:
             codes = [float(code) for code in kind.codes] if kind.sort in NUMERIC else kind.codes
@@ -250,16 +251,18 @@ class _Call:
             return lambda: float(random.randint(1, most))
         return style
 
-    def _labels(self, name: str, kind: Kind, *, widely: bool) -> list[str]:
+    def _labels(self, name: str, kind: Kind, count: int, *, widely: bool) -> list[str]:
         """A few labels, which the slots of one family share, so that groups and joins have work."""
         every = self.variation.labels[name]
         is_open = "other labels too" in kind.flags
         extra = [new_label(every, self.random) for _ in range(2)] if is_open else []
+        if widely and is_open and count > len(every) + 4:  # more keys than there are words
+            return [f"{extra[0]}{self.random.randrange(10, 100 * count)}"]
         if widely and (tuple(every) not in self.pools or self.random.random() < 0.5):
             return every + extra
         if tuple(every) not in self.pools:
-            count = min(self.random.choice((1, 2, 2, 3, 3, 3, 4, 4, 6)), len(every + extra))
-            few = self.random.sample(every + extra, count)
+            kinds = min(self.random.choice((1, 2, 2, 3, 3, 3, 4, 4, 6)), len(every + extra))
+            few = self.random.sample(every + extra, kinds)
             self.pools[tuple(every)] = every if kind.codes and self.random.random() < 0.6 else few
         return self.pools[tuple(every)]
 
@@ -289,17 +292,30 @@ def _sorted_like(items: list[Any], model: Value, kind: Kind) -> list[Any]:
 
 
 def _in_order(args: Args, low: str, high: str) -> Args:
-    """With any pair that is the wrong way round swapped, where both slots have one shape."""
+    """The arguments, with any pair that is the wrong way round mended."""
     values = first_values(args)
     if low not in values or high not in values:
         return args
     lows, highs = values[low], values[high]
+    if len(lows) > 1 == len(highs):
+        return with_slot(args, low, _beside(lows, rank_of(highs.items[0]), -1))
+    if len(highs) > 1 == len(lows):
+        return with_slot(args, high, _beside(highs, rank_of(lows.items[0]), 1))
     if len(lows) != len(highs) or lows.type != highs.type or not lows.items:
         return args
     pairs = zip(lows.items, highs.items, strict=True)
     ordered = [pair if None in pair else sorted(pair, key=rank_of) for pair in pairs]
     args = with_slot(args, low, lows.replace(pair[0] for pair in ordered))
     return with_slot(args, high, highs.replace(pair[1] for pair in ordered))
+
+
+def _beside(vector: Value, bound: float | None, side: int) -> Value:
+    """The vector, with items from the right side of a bound in the place of the others."""
+    right = [item for item in known(vector) if bound and side * (rank_of(item) - bound) >= 0]
+    spare = cycle(right)
+    return vector.replace(
+        i if i is None or i in right or not right else next(spare) for i in vector.items
+    )
 
 
 def _without_repeated_keys(args: Args, column: str, other: str) -> Args:

@@ -8,6 +8,7 @@ PACKAGE_WEIGHTS <- c(base = 2, stats = 10, utils = 10, stringr = 30, stringi = 1
 
 weight_of <- function(call) {
   name <- head_of(call)
+  if (name %in% names(WATCHERS)) return(3)
   qualified <- is.call(call[[1]]) && nzchar(name)
   f <- if (qualified) tryCatch(eval(call[[1]]), error = function(e) NULL) else if (nzchar(name)) get0(name, state$env, mode = "function")
   if (typeof(f) != "closure" || identical(environment(f), state$env)) return(0.25)

@@ -11,7 +11,7 @@ RANKING <- c("order", "rank", "min_rank", "dense_rank", "desc", "which.max", "wh
 MEANT <- c("stop", "stopifnot", "abort", "cli_abort", "warning", "warn", "assert_that")
 
 is_fresh <- function(site) (state$hits[site] <- state$hits[site] + 1L) <= MOST_HITS
-mark <- function(site, marks) state$marks <- c(state$marks, 1000L * site + unique(marks))
+mark <- function(site, marks) state$marks <- c(state$marks, 1000L * site + if (length(marks) > 9) unique(marks) else marks)
 are_numbers <- function(x) length(x) > 0 && is.numeric(unclass(x)) && !is.factor(x)
 
 mark_truth <- function(site, result) {
@@ -38,7 +38,11 @@ WATCHERS <- list(
   .gd_compare = function(site, operator, a, b) {
     result <- operator(a, b)
     if (!is_fresh(site)) return(result)
-    if (are_numbers(a) && are_numbers(b)) mark_gaps(site, a, b)
+    if (is.numeric(a) && is.numeric(b) && length(result) == 1 && state$hits[site] > 1) {
+      if (!is.na(result) && a == b) mark(site, MARK$equal)  # enough, on a loop's later passes
+    } else if (are_numbers(a) && are_numbers(b)) {
+      mark_gaps(site, a, b)
+    }
     if (is.character(a) && is.character(b) && any(a %in% b)) mark(site, MARK$equal)
     mark_truth(site, result)
   },
@@ -64,8 +68,9 @@ WATCHERS <- list(
   .gd_round = function(site, x, digits = 0) {
     if (is_fresh(site) && is.numeric(x) && length(x) && is.numeric(digits) && length(digits) == 1) {
       half <- (floor(x * 10^digits) + 0.5) / 10^digits
-      on_it <- abs(x - half) <= 1e-14 * abs(x)
-      if (any(on_it & !is_short(x), na.rm = TRUE)) mark(site, MARK$inexact_half)
+      on_it <- x[which(abs(x - half) <= 1e-14 * abs(x))]
+      as_python <- as.double(sprintf("%.*f", as.integer(max(digits, 0)), on_it))
+      if (any(!is_short(on_it) | (digits > 0 & round(on_it, digits) != as_python))) mark(site, MARK$inexact_half)
       mark_gaps(site, x, half)
     }
     x

@@ -1,0 +1,81 @@
+import pytest
+
+from gd.recording.functions import SetAside
+from gd.recording.live import fresh_cases
+from gd.suites.strength import strengths
+from gd.values.codec import to_plain
+
+FINE = "f <- function(days, rate = 0.02) if (days * rate > 7.3) 7.3 else if (days > 1e15) -1 else days * rate"
+
+
+def test_the_search_reaches_ties_and_says_what_it_never_reached(recorded):
+    suite, golden = recorded(
+        "f <- function(a, b) if (3 * a + 17 >= b) 1 else if (a > 1e15) 2 else 0", "f(1200, 5000)"
+    )
+    graded = golden.functions["f"].graded()
+    assert any(3 * c.args["a"].items[0] + 17 == c.args["b"].items[0] for c in graded)
+    (strength,) = strengths(suite, golden)
+    assert "`a > 1e+15` is never true" in strength.unreached
+    assert "3 * a + 17 >= b -> 3 * a + 17 > b" not in strength.survivors
+
+
+def test_one_source_gives_one_golden_and_fresh_cases_are_new_and_inside(r, recorded):
+    suite, golden = recorded(FINE, "f(120)")
+    assert to_plain(recorded(FINE, "f(120)")[1]) == to_plain(golden)
+    fresh = fresh_cases(r, suite, golden, "f", 7, 20, exact=False)
+    assert fresh == fresh_cases(r, suite, golden, "f", 7, 20, exact=False)
+    known = [case.args for case in golden.functions["f"].graded()]
+    assert len(fresh) >= 15
+    assert all(c.args not in known and c.args["days"].items[0] > 0 for c in fresh)
+
+
+@pytest.mark.parametrize(
+    ("source", "call", "verdicts"),
+    [
+        ("f <- function(x) sum(x)", "f(c(3, 1, 2))", {"np.sum(x)": "faithful", "np.nansum(x)": "fragile", "int(np.sum(x))": "faithful", "np.sum(x[:50])": "unfaithful"}),
+        ("f <- function(x) sum(x, na.rm = TRUE)", "f(c(3, 1, 2))", {"np.nansum(x)": "faithful", "int(np.sum(x))": "unfaithful"}),
+        ("f <- function(n) { if (n <= 0) stop('no'); 1 / n }", "f(4)", {"1 / n if n > 0 else int('no')": "faithful", "1 / n": "fragile"}),
+        ("f <- function(x) c(NA, diff(x))", "f(c(3, 1, 2))", {"[None, *np.diff(x)]": "faithful", "[None, *np.diff(x)] if len(x) < 4 else x[99]": "unfaithful"}),
+        ("f <- function(x) { s <- 0; for (i in 2:length(x)) s <- s + x[i] * i; s }", "f(c(3, 1, 2))", {"sum(v * i for i, v in enumerate(x[1:], 2))": "faithful"}),
+        ("f <- function(x, k) x[sample(length(x), k)]", "f(c(30, 10, 20, 70), 2)", {"[x[i - 1] for i in r.sample(len(x), k)]": "faithful", "[x[i - 1] for i in r.sample(len(x), k, True)]": "unfaithful", "np.random.default_rng(0).choice(x, k)": "not checked"}),
+    ],
+)  # fmt: skip
+def test_a_verdict_depends_on_where_the_translation_differs(
+    recorded, judge, source, call, verdicts
+):
+    suite = recorded(source, call)
+    parameters = source[source.index("(") : source.index(")") + 1]
+    for body, word in verdicts.items():
+        python = f"import numpy as np\nfrom gd import r\ndef f{parameters}: return {body}"
+        assert judge(python, suite=suite)["f"].word == word, body
+
+
+def test_what_this_r_lacks_is_never_an_answer(recorded):
+    source = "f <- function(a, b) if (b == 0) from_a_package(a) else a / b"
+    target = recorded(source, "f(1, 2)", "f(1, 0)")[1].functions["f"]
+    assert all(case.expected.value for case in target.cases)
+    assert "`b == 0` is never true" in target.unreached
+    with pytest.raises(SetAside, match="from_a_package"):
+        recorded(source, "f(1, 0)")
+
+
+def test_a_function_with_one_answer_is_set_aside(recorded):
+    with pytest.raises(SetAside, match="a constant would pass"):
+        recorded("f <- function() 42", "f()")
+
+
+def test_an_endless_mutant_is_stopped_by_its_work(recorded):
+    source = "f <- function(n) { i <- 0; while (i < n) i <- i + 2; i }"
+    mutants = recorded(source, "f(5)")[1].functions["f"].mutants
+    assert any(answer.kind == "timeout" for m in mutants for answer in m.answers.values())
+
+
+def test_pipelines_patterns_and_dates_have_mutants(r, suite_of):
+    suite_of(
+        """`%>%` <- function(a, b) a
+        f <- function(d) d %>% filter(grepl("^a|b", t)) %>% left_join(e) %>% mutate(w = format(day, "%d/%m"))""",
+        "f(1)",
+    )
+    names = " ".join(mutant["name"] for mutant in r.ask("mutants", name="f", sources={}))
+    for change in ('-> grepl("^a", t)', '-> grepl("a|b", t)', "inner_join", "t)) -> d", "%m/%d"):
+        assert change in names

@@ -1,0 +1,53 @@
+import pytest
+
+from gd.recording.domain import written
+from gd.recording.inference import infer
+from gd.recording.source import read_source
+from gd.values.value import Value
+
+# The source, a call, a slot, terms that its domain has, and terms that it lacks.
+DOMAINS = [
+    ("f <- function(x) sum(x)", "f(c(3, 1, 2))", "x", ["whole numbers", "above 0"], ["may be missing"]),
+    ("f <- function(x) sum(x, na.rm = TRUE)", "f(c(3, 1, 2))", "x", ["may be missing"], []),
+    ("g <- function(v) v[!is.na(v)]; f <- function(x, w) sum(g(x)) * sum(w)", "f(c(3, 1), c(5, 2, 4))", "w", [], ["may be missing"]),
+    ("f <- function(x) if (x < 0) 1 else x", "f(2.5)", "x", ["numbers"], ["above 0", "at least 0"]),
+    ("f <- function(x) if (x == 0) 1 else 1 / x", "f(2.5)", "x", ["at least 0"], []),
+    ("f <- function(n) { i <- 0; while (i < n) i <- i + 2; i }", "f(5)", "n", ["above 0"], []),
+    ("f <- function(a, b) pmax(a - b, 0)", "f(9, 4)", "b", ["above 0"], ["less than a"]),
+    ("f <- function(a, b) 100 / (a - b)", "f(9, 4)", "b", ["less than a"], []),
+    ("f <- function(x, lo, hi) pmin(pmax(x, lo), hi)", "f(c(4, 30, 9), 5, 20)", "lo", ["less than hi"], []),
+    ("f <- function(x) if (length(x) == 0) 0 else mean(x)", "f(c(3, 1))", "x", ["length at least 0"], []),
+    ("f <- function(x, y) ifelse(x > 3, y, 0)", "f(c(5, 1, 4), c(2, 9, 7))", "y", ["as long as x"], []),
+    ("f <- function(x, y) mean(x) - mean(y)", "f(c(5, 1, 4), c(2, 9, 7))", "y", ["length at least 1"], ["as long as x"]),
+    ("f <- function(x, y) mean(x - y)", "f(c(5, 1, 4), c(2, 9, 7))", "y", ["as long as x"], []),
+    ("f <- function(x) mean(x)", "f(c(1, 2, 5, 9))", "x", [], ["increasing"]),
+    ("f <- function(x) diff(x)", "f(c(1, 2, 5, 9))", "x", ["increasing"], []),
+    ("f <- function(v, limits) sum(v > limits)", "f(7, c(1, 5, 9))", "limits", ["increasing", "no repeats"], []),
+    ("f <- function(x, k) sapply(k:length(x), function(i) x[i])", "f(c(4, 1, 7), 2)", "k", ["above 0", "up to the length of x", "a size"], []),
+    ("f <- function(won) mean(won)", "f(c(1, 0, 1))", "won", ["one of 0, 1"], []),
+    ("f <- function(p) log(p / (1 - p))", "f(0.2)", "p", ["above 0", "below 1"], []),
+    ("f <- function(w) max(w)", "f(c(0.5, 0.2, 0.3))", "w", ["adds up to 1"], []),
+    ("f <- function(k = c('a', 'b')) match.arg(k)", "f()", "k", ["one of 'a', 'b'"], []),
+    ("f <- function(t) grepl('a', tolower(trimws(t)))", "f('Dano')", "t", ["text", "any case", "outer blanks"], ["inner blanks"]),
+    ("f <- function(d) setNames(d$v * 2, d$id)", "f(data.frame(id = c('a', 'b', 'c'), v = c(2, 1, 3)))", "d.id", ["no repeats"], []),
+    ("f <- function(d) tapply(d$v, d$id, sum)", "f(data.frame(id = c('a', 'b', 'c'), v = c(2, 1, 3)))", "d.id", [], ["no repeats"]),
+    ("f <- function(d) coef(lm(y ~ x, d))", "f(data.frame(x = sin(1:30), y = cos(1:30)))", "d", ["length at least 12"], []),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("source", "call", "slot", "has", "lacks"), DOMAINS)
+def test_a_domain_keeps_what_the_example_has_unless_the_source_speaks(
+    subject_of, source, call, slot, has, lacks
+):
+    terms = set(written(subject_of(source, call).domain)[slot].split("; "))
+    assert terms >= set(has) and terms.isdisjoint(lacks)
+
+
+def test_a_script_is_read_from_where_it_types_its_inputs_in(r):
+    source = read_source(
+        r, "a <- c(2, 1)\nb <- c(4, 3, 9)\nmean(a, na.rm = TRUE) + sum(b)", ["a", "b"]
+    )
+    domain = infer(
+        [{"a": Value("double", [2.0, 1.0]), "b": Value("double", [4.0, 3.0, 9.0])}], source
+    )
+    assert domain["a"].admits(None) and "missing" in domain["b"].beyond

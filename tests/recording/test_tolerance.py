@@ -1,0 +1,38 @@
+from gd.recording.calibration import calibrate
+from gd.values.compare import compare
+from gd.values.labels import Reading
+from gd.values.outcome import Outcome
+
+
+def calibrated(subject):
+    case = subject.examples[0]
+    return case if calibrate(subject, case) else None
+
+
+def passes(case, part, change):
+    answer = case.expected.value
+    items = [
+        n + change * (name == part) for name, n in zip(answer.names, answer.items, strict=True)
+    ]
+    return not compare(
+        case.expected, Outcome(value=answer.replace(items)), case.slack, Reading()
+    ).differences
+
+
+def test_a_large_total_does_not_hide_a_wrong_p_value(subject_of):
+    source = "f <- function(x) c(total = sum(x), p = t.test(x)$p.value)"
+    case = calibrated(subject_of(source, "f(c(2.1e9, 0.4e9, 2.5e9))"))
+    assert passes(case, "total", 1e-5) and not passes(case, "total", 0.01)
+    assert passes(case, "p", 1e-14) and not passes(case, "p", 1e-7)
+
+
+def test_an_iterative_result_is_as_exact_as_its_stopping_rule(subject_of):
+    source = "f <- function(a) c(root = uniroot(function(x) x^3 - a, c(0, 9))$root)"
+    case = calibrated(subject_of(source, "f(5)"))
+    assert passes(case, "root", 5 ** (1 / 3) - case.expected.value.items[0])
+    assert not passes(case, "root", 0.002)
+
+
+def test_a_tie_counts_unless_rounding_decides_it(subject_of):
+    assert calibrated(subject_of("f <- function(x) sum(x) >= 6", "f(c(1, 2, 3))"))
+    assert not calibrated(subject_of("f <- function(x) sum(x / 10) * 10 > 6", "f(c(1, 2, 3))"))

@@ -1,0 +1,65 @@
+import re
+from random import Random
+
+import pytest
+
+from gd.errors import InputError
+from gd.recording import patterns
+from gd.recording.domain import fits
+
+SOURCE = """f <- function(d, from, to, k = 2) {
+  d <- d[!is.na(d$value) & d$state != "closed", ]
+  head(setNames(d$value / as.numeric(to - from), d$id), k)
+}"""
+CALL = """f(data.frame(id = c("a", "b", "c"), value = c(250.5, 120, 900), state = c("open", "closed", "open")),
+  as.Date("2024-01-10"), as.Date("2024-03-01"))"""
+
+
+def test_draws_keep_to_the_domain_differ_and_repeat_for_a_seed(subject_of):
+    subject = subject_of(SOURCE, CALL)
+    one, other = subject.variation("a"), subject.variation("a")
+    calls = [one.inside() for _ in range(200)]
+    assert calls == [other.inside() for _ in range(200)]
+    assert len(set(map(repr, calls))) == 200
+    for args in calls:
+        ids, values, states = (column.items for column in args["d"].items)
+        assert len(set(ids)) == len(ids) and set(states) <= {"open", "closed"}
+        assert all(value is None or value > 0 for value in values)
+        assert args["from"].items <= args["to"].items and args["k"].items[0] >= 1
+    assert any(args["d"].has_na() for args in calls)
+    assert {1, 2, 12} <= {len(args["d"].items[0]) for args in calls}
+
+
+def test_a_breach_leaves_the_domain(subject_of):
+    subject = subject_of(SOURCE, CALL)
+    variation = subject.variation("a")
+    for slot, what in (("d.id", "repeat"), ("d.state", "missing"), ("d.state", "unknown")):
+        assert (slot, what) in variation.breaches()
+        assert not fits(variation.breach(slot, what), subject.domain)
+
+
+def test_an_instructors_terms_replace_the_inferred_ones(subject_of):
+    terms = {"x": "whole numbers; at least 5000; at most 5003; length at least 2; length at most 3"}
+    variation = subject_of("f <- function(x) sum(x)", "f(c(1.5, 2))", domain=terms).variation("a")
+    drawn = [variation.inside()["x"].items for _ in range(50)]
+    assert {len(x) for x in drawn} == {2, 3}
+    assert {n for x in drawn for n in x} == {5000, 5001, 5002, 5003}
+
+
+def test_a_domain_that_nothing_fits_is_refused(subject_of):
+    terms = {"x": "whole numbers; above 1; below 2"}
+    with pytest.raises(InputError, match="no call fits"):
+        subject_of("f <- function(x) x", "f(7)", domain=terms)
+
+
+@pytest.mark.parametrize(
+    ("pattern", "least"),
+    [
+        ("julgo (parcialmente )?procedente|acolho o pedido", 3),
+        (r"^\d{7}-\d\d\.(19|20)[0-9]{2}$", 50),
+        (r"art(igo|\.)\s+[^a-z ]", 20),
+    ],
+)
+def test_samples_match_their_pattern_and_cover_its_alternatives(pattern, least):
+    samples = {patterns.sample(pattern, Random(seed)) for seed in range(60)}
+    assert all(re.fullmatch(pattern, sample) for sample in samples) and len(samples) >= least
