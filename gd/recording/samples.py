@@ -34,7 +34,8 @@ class Sample(NamedTuple):
 
 def column_domains(replayer: Replayer, name: str) -> dict[str, str]:
     """A table's used columns keep their given values, but may lack one where R speaks of that."""
-    table, domains = replayer.tables[name], {}
+    table = replayer.tables[name]
+    domains: dict[str, str] = {}
     for said in replayer.words:
         for at in named_columns(table, (*said.names, *said.strings)):
             column = str((table.names or ())[at])
