@@ -2,10 +2,15 @@
 
 import time
 from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
 
 from msgspec.structs import replace
 
-from gd.explaining.evidence import Evidence, Note
+from gd.checking.unjudged import lack_of
+from gd.checking.workbench import Workbench
+from gd.explaining.code import Code
+from gd.explaining.evidence import Evidence, Note, Workshop
+from gd.explaining.reach import r_code_of
 from gd.sandbox.candidate import Candidate
 from gd.sandbox.protocol import STYLES, Call
 from gd.sandbox.signature import bind
@@ -14,10 +19,14 @@ from gd.suites.trial import Trial, tried
 from gd.values.compare import describe
 from gd.values.labels import Reading
 from gd.values.outcome import Outcome
+from gd.values.shapes import shaped_like
 from gd.values.value import Value
 
 SLOWDOWN = 16  # a call this much slower than the function's others is put aside
 MOST_MISHAPS = 2  # time-outs and crashes, once the function is known to be wrong
+FIRST_SECONDS = 1.0  # after which a call is looked at for an endless loop
+SPARE_SECONDS = 0.3  # for an edit, which may import a library
+LONGEST_CALL = 160  # characters, to show in full
 PROBES = 4  # for a change to the caller's arrays
 
 
@@ -40,6 +49,7 @@ class FunctionExaminer:
         patience: float,
     ) -> None:
         self.candidate, self.name, self.target, self.patience = candidate, name, target, patience
+        self.aliases = aliases
         self.signature = candidate.loaded.signatures[name]
         self.matches = bind(target.parameters, self.signature, aliases)
         # A result may be labelled as the parameter that it started from.
@@ -50,12 +60,15 @@ class FunctionExaminer:
         self.trace = ""  # a function of the candidate's that gives the path of its loop
         self.r_source = ""  # the suite's, for hints
         self.suite_mistakes: Collection[str] = ()
+        self._cases: dict[str, Case] = {}  # all that it has been held to
+        self._explained = False
         self._answers: dict[tuple[str, str], Outcome] = {}  # by style and case
         self._pace = (0, patience)  # the cost and seconds of the costliest call that agreed
         self._changes_arrays: Trial | None = None
 
     def trials(self, cases: list[Case]) -> list[Trial]:
         """Try the cases, the first of them first. Once the verdict is plain, some may not run."""
+        self._cases = {case.name: case for case in cases} | self._cases
         self.style = self.style or self._best_style(self.target.graded())
         trials = self._sweep(cases, self.style)
         if not any(trial.failed for trial in trials):
@@ -64,11 +77,19 @@ class FunctionExaminer:
         return [self._with_path(trial) for trial in trials]
 
     def evidence(self, trials: list[Trial]) -> Evidence:
+        """A function held to several oracles is mended only the first time that it fails."""
+
         def retry(case: Case) -> Trial:
             return self._tried(case, self._call(case, self.style, quick=True))
 
-        means = retry, self._written, lambda _: None
-        return Evidence(self.target, trials, self.reading, *means, self.signature, self.matches)
+        evidence = Evidence(self.target, trials, self.reading, retry, self._written)
+        evidence.signature, evidence.matches = self.signature, self.matches
+        evidence.inputs = lambda case: self._request(case.args, self.style, 0).args
+        evidence.outlined, evidence.mistakes = self._outlined, self.suite_mistakes
+        if not self._explained:
+            evidence.workshop = self._workshop(trials)
+        self._explained = True
+        return evidence
 
     def notes(self, *, faithful: bool) -> Iterator[Note]:
         """What was assumed in calling it; and if it is faithful, what it does where R stops."""
@@ -92,13 +113,23 @@ class FunctionExaminer:
     def _request(self, args: Args, style: str, seconds: float) -> Call:
         names = {name: match.parameter.name for name, match in self.matches.items()}
         vectors = [names.get(p.name, p.name) for p in self.target.parameters if p.vector]
-        renamed = {names.get(name, name): value for name, value in args.items()}
+        example = self.target.cases[0].args
+        renamed = {names.get(n, n): shaped_like(value, example.get(n)) for n, value in args.items()}
         return Call(self.name, renamed, seconds, style, vectors)
 
-    def _call(self, case: Case, style: str, *, quick: bool) -> Outcome:
+    def _soon(self, case: Case) -> float:
+        """Seconds within which a call should end, to judge by the others."""
         cost, seconds = self._pace
-        soon = 0.03 + SLOWDOWN * seconds * max(1, case.cost / (cost or 1))
-        limit = min(soon, self.patience) if quick else self.patience
+        return min(0.03 + SLOWDOWN * seconds * max(1, case.cost / (cost or 1)), self.patience)
+
+    def _call(self, case: Case, style: str, *, quick: bool) -> Outcome:
+        """A slow call gets all the patience there is, unless it is plainly in an endless loop."""
+        limit = self._soon(case) if quick else self.patience
+        if limit > FIRST_SECONDS and not self.candidate.request.module:
+            outcome = self.candidate.call(self._request(case.args, style, FIRST_SECONDS))
+            call = self._request(case.args, style, limit)
+            if outcome.kind != "timeout" or self._bench.is_endless(call, case):
+                return outcome
         return self.candidate.call(self._request(case.args, style, limit))
 
     def _tried(self, case: Case, obtained: Outcome) -> Trial:
@@ -198,6 +229,53 @@ class FunctionExaminer:
         call = self._request(trial.case.args, style, 0)
         return python_call(self.signature.name or self.name, call.args, style, call.vectors)
 
+    def _outlined(self, trial: Trial) -> str:
+        from gd.values.pasting import call_outline
+
+        call = self._request(trial.case.args, self.style, 0)
+        tables = any(value.type == "frame" for value in call.args.values())
+        if len(written := self._written(trial)) <= LONGEST_CALL and not tables:
+            return written
+        return call_outline(self.signature.name or self.name, call.args, call.vectors)
+
+    @cached_property
+    def _bench(self) -> Workbench:
+        return Workbench(self.candidate, self.name)
+
+    def _workshop(self, trials: list[Trial]) -> Workshop:
+        broken, style = _is_broken(trials), "arrays" if self._changes_arrays else self.style
+
+        def calls(case: Case) -> list[Call]:
+            # Code that never runs has not shown which containers it is written for.
+            styles = dict.fromkeys([style, "arrays"] if broken else [style])
+            return [self._request(case.args, s, self._soon(case) + SPARE_SECONDS) for s in styles]
+
+        workshop = self._bench.workshop(trials, calls, self._tried)
+        workshop.r_source = r_code_of(self.r_source, self.name)
+        if self.candidate.request.module:  # a port is installed, so it is edited only in memory
+            cases = self._cases.values()
+            workshop.retest = lambda code: (workshop.attempt(code, case) for case in cases)
+        else:
+            workshop.retest = lambda code: self._afresh(code, "" if broken else self.style)
+        return workshop
+
+    def _afresh(self, code: Code, style: str) -> Iterator[Trial]:
+        """Judge edited files as they would be if handed in."""
+        cases = list(self._cases.values())
+        with self.candidate.with_files(code.files) as candidate:
+            if self.name not in candidate.loaded.signatures:
+                yield self._tried(cases[0], Outcome("error", flags=("crashed",)))
+                return
+            other = FunctionExaminer(candidate, self.name, self.target, self.aliases, self.patience)
+            if not style:
+                yield from other.trials(cases)
+                return
+            other.style, trials = style, []
+            for case in [cases[0], *sorted(cases[1:], key=lambda case: case.cost)]:
+                trials.append(other._trial(case, style))
+                yield trials[-1]
+            yield from other._changes_to_arrays(trials)
+
 
 def _is_broken(trials: list[Trial]) -> bool:
     return trials[0].failed and trials[0].obtained.value is None
@@ -207,5 +285,7 @@ def _is_mishap(trial: Trial) -> bool:
     return trial.obtained.kind == "timeout" or "crashed" in trial.obtained.flags
 
 
-def _badness(trials: list[Trial]) -> tuple[bool, int]:
-    return _is_broken(trials), sum(trial.failed for trial in trials)
+def _badness(trials: list[Trial]) -> tuple[bool, bool, int]:
+    """Getting as far as a library that this machine lacks is better than breaking sooner."""
+    broken = _is_broken(trials)
+    return broken, broken and not lack_of(trials[0].obtained), sum(t.failed for t in trials)

@@ -101,10 +101,12 @@ class ResultExaminer:
 
     def evidence(self, trials: list[Trial]) -> Evidence:
         assert self.site
+        code = Code.of(self.runner.code.files, self._lines())
         workshop = Workshop(
-            Code.of(self.runner.code.files, self._lines()), self._attempt, RUN_PRICE
+            code, self._attempt, lambda _: RUN_PRICE, 100 * RUN_PRICE, self.recipe.source
         )
-        workshop.r_source = self.recipe.source
+        cell, statement = self.runner.sketches.all[self.site.at].statement
+        workshop.last = Line(cell, statement.lineno)
         return Evidence(
             self.target,
             trials,

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from gd.sandbox.notebooks import cells
+from gd.sandbox.notebooks import cells, without_magics
 
 LONGEST_PIECE = 40_000  # characters; longer code is neither edited nor followed
 DEEPEST = 80  # levels of a syntax tree
@@ -29,26 +29,32 @@ class Piece(NamedTuple):
     last: int
     text: str
 
+    @property
+    def tree(self) -> ast.Module:
+        return parsed(self.text) or ast.Module([], [])
+
 
 @dataclass(frozen=True)
 class Code:
     """A student's files, and the pieces of them that may be edited."""
 
     given: Mapping[str, str]  # file name: text, as handed in
-    sources: Mapping[str, str]  # where: its Python, as handed in
+    typed: Mapping[str, str]  # where: its text, as handed in
+    sources: Mapping[str, str]  # the same lines, as plain Python
     pieces: tuple[Piece, ...]
     lines: Collection[Line] | None = None  # if known, all that the target depends on
 
     @classmethod
     def of(cls, files: Mapping[str, str], lines: Collection[Line] | None = None) -> "Code":
         """Each script and each notebook cell as a piece."""
-        sources: dict[str, str] = {}
+        typed: dict[str, str] = {}
         for name, text in files.items():
             if name.lower().endswith((".py", ".ipynb")):
                 with suppress(ValueError):  # a damaged notebook
-                    sources |= {where: _with_newlines(code) for where, code in cells(name, text)}
+                    typed |= {w: re.sub("\r\n?", "\n", code) for w, code in cells(name, text)}
+        sources = {where: _as_python(code) for where, code in typed.items()}
         pieces = (Piece(where, 1, code.count("\n") + 1, code) for where, code in sources.items())
-        return cls(files, sources, tuple(p for p in pieces if parsed(p.text)), lines)
+        return cls(files, typed, sources, tuple(p for p in pieces if _is_tame(p)), lines)
 
     def with_text(self, index: int, text: str) -> "Code":
         """The same code, with other text in one piece."""
@@ -84,22 +90,29 @@ def file_and_cell(where: str) -> tuple[str, int]:
 
 @lru_cache(maxsize=256)
 def parsed(text: str) -> ast.Module | None:
-    """The syntax tree, to be left unchanged; None for text that is invalid, or too long or deep."""
+    """The syntax tree, to be left unchanged; None for text that is invalid or too long."""
     if len(text) > LONGEST_PIECE:
         return None
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text)
+            return ast.parse(text)
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
-    level: list[ast.AST] = [tree]
+
+
+def _is_tame(piece: Piece) -> bool:
+    """Whether it has statements, none too deep to walk."""
+    level: list[ast.AST] = [piece.tree]
     for _ in range(DEEPEST):
         level = [child for node in level for child in ast.iter_child_nodes(node)]
-    return None if level else tree
+    return bool(piece.tree.body) and not level
 
 
-def _with_newlines(text: str) -> str:
-    return re.sub("\r\n?", "\n", text)
+def _as_python(typed: str) -> str:
+    if not parsed(typed) and len(typed) <= LONGEST_PIECE:
+        with suppress(SyntaxError, ValueError, RuntimeError):
+            return without_magics(typed)
+    return typed
 
 
 def _with_cell(notebook: str, cell: int, source: str) -> str:

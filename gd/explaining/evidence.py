@@ -3,11 +3,12 @@
 Nothing here knows whether the target is a function or a script's result.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 
 from gd.explaining.code import Code, Line
 from gd.sandbox.signature import Match, Signature
+from gd.sandbox.watch import Watched
 from gd.suites.cases import Case, Target
 from gd.suites.trial import Trial
 from gd.values.codec import Data
@@ -60,11 +61,14 @@ class Pointer(Data):
 
 
 class Change(Data):
-    """Lines to take out, and lines to put in their place."""
+    """Lines of a diff, from `line` on: each is marked "-", "+" or, if it stays, " "."""
 
     line: Line
-    old: list[str]
-    new: list[str]
+    lines: list[tuple[str, str]]
+
+    def side(self, sign: str) -> list[str]:
+        """The lines before the change ("-"), or after it ("+")."""
+        return [text for mark, text in self.lines if mark in (sign, " ")]
 
 
 class Fix(Data):
@@ -73,6 +77,7 @@ class Fix(Data):
     changes: list[Change]
     reasons: list[Note]  # a sentence for each mistake
     cases: int
+    beyond: int = 0  # cases beyond the lesson's, not among those, on which it still differs
 
 
 class Parting(Data):
@@ -81,6 +86,8 @@ class Parting(Data):
     r_code: str
     expected: str
     obtained: str = ""  # empty if Python has no such step
+    name: str = ""  # of R's variable or column
+    turn: int = 0  # the pass of a loop, counted from 1
 
 
 class Explanation(Data):
@@ -99,10 +106,13 @@ class Workshop:
 
     code: Code
     attempt: Callable[[Code, Case], Trial]  # in the sandbox, with little patience
-    price: float  # of an attempt, in nominal seconds; never measured, so that runs repeat
-    # Judges edited code afresh, if that takes more than an attempt on each case.
-    retest: Callable[[Code, Sequence[Case]], Iterable[Trial]] | None = None
+    price: Callable[[Trial], float]  # of an attempt; never measured, so that runs repeat
+    budget: float  # for all the attempts, in the same nominal seconds
     r_source: str = ""  # the R code of the target, and of what it calls
+    last: Line | None = None  # where a script sets the result
+    # Judges edited code afresh on every case, if that takes more than an attempt on each.
+    retest: Callable[[Code], Iterable[Trial]] | None = None
+    watch: Callable[[Code, Case], Watched] = lambda _code, _case: Watched()
 
 
 @dataclass
@@ -114,11 +124,12 @@ class Evidence:
     reading: Reading
     retry: Callable[[Case], Trial]  # with little patience
     written: Callable[[Trial], str]  # the trial's input, as Python to paste or in words
-    watch: Callable[[Case], Value | None] = lambda _: None
     signature: Signature = field(default_factory=Signature)
     matches: dict[str, Match] = field(default_factory=dict)  # by R's parameter
     workshop: Workshop | None = None
     inputs: Callable[[Case], dict[str, Value]] = lambda case: case.args  # by the student's names
+    outlined: Callable[[Trial], str] | None = None  # as `written`, but short, with tables named
+    mistakes: Collection[str] = ()  # the names of those that the suite describes
 
     @property
     def failures(self) -> list[Trial]:

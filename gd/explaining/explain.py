@@ -1,31 +1,38 @@
 """Explain a failing target, by each way in turn."""
 
-from gd.explaining import arguments, departure, mutants, symptoms, witness
+from gd.explaining import arguments, mutants, pointing, repair, steps, symptoms, witness
 from gd.explaining.evidence import Evidence, Explanation, Note, Way
 
-ALWAYS: tuple[Way, ...] = (witness.smallest, departure.from_path, arguments.mishandled)
-UNTIL_FOUND: tuple[Way, ...] = (
-    symptoms.fails_at_once,
+# The line that the first ways point at guides the search for a change, which may then move it.
+WAYS: tuple[Way, ...] = (
+    witness.smallest,
+    pointing.at_error,
+    steps.first_parting,
+    repair.tested_change,
+    pointing.at_result,
+    symptoms.constant,
+    arguments.mishandled,
     mutants.known_mistake,
-    arguments.ignored,
-    symptoms.traps,
-    mutants.small_change,
-    symptoms.common,
-    symptoms.not_repeatable,
 )
+# For as long as nothing else says what is wrong.
+LAST_RESORTS: tuple[Way, ...] = (symptoms.plain_fact, arguments.ignored, symptoms.not_repeatable)
 
 
 def explain(evidence: Evidence) -> Explanation:
     explanation = Explanation()
-    for way in ALWAYS:
+    for way in WAYS:
         way(evidence, explanation)
-    known = len(explanation.causes)
-    if any(trial.differs for trial in evidence.trials) or not known:
-        for way in UNTIL_FOUND:
+    if fix := explanation.fix:
+        if any(reason.code == "wrong-variable" for reason in fix.reasons):
+            arguments.ignored(evidence, explanation)
+        explanation.clues = []
+        if len(explanation.causes) >= len(fix.reasons):  # each mistake is told once
+            fix.reasons = []
+        return explanation
+    for way in LAST_RESORTS:
+        if not explanation.causes:
             way(evidence, explanation)
-            if len(explanation.causes) > known:
-                break
-        else:
-            explanation.causes.append(Note("cause-unknown"))
-    symptoms.clue(evidence, explanation)
+    if not explanation.causes:
+        symptoms.clue(evidence, explanation)
+        explanation.causes.append(Note("cause-unknown"))
     return explanation

@@ -16,20 +16,22 @@ from gd.values.outcome import Outcome
 from gd.values.value import Value
 
 Agrees = Callable[[Case, Outcome, Outcome], bool]  # the case, a model's answer, and Python's
+LENSES = ("swapped-outputs", "rounds-result")
 MOST_DECIMALS = 12
 MOST_PARTS = 5  # with more, no swap is looked for
 
 
 def known_mistake(evidence: Evidence, explanation: Explanation) -> None:
-    """Name a trap, or one of the suite's own mistakes."""
-    like = _behaves_like(evidence.trials, evidence.target.mutants, evidence.reading)
-    if like and like[0].code != "behaves-like":
-        explanation.causes += like
+    """State a mistake that the suite describes, if the code answers as it does on every case.
 
-
-def small_change(evidence: Evidence, explanation: Explanation) -> None:
-    """Name any mutant that fits, though it has no hint."""
-    explanation.causes += _behaves_like(evidence.trials, evidence.target.mutants, evidence.reading)
+    Any other mutant that fits is only a clue, since different mistakes can give the same answers.
+    """
+    trials = [trial for trial in evidence.trials if not trial.case.unprobed]
+    if len({repr(trial.obtained.value) for trial in trials}) < 2:
+        return
+    for note in _behaves_like(trials, evidence.target.mutants, evidence.reading):
+        certain = note.code in evidence.mistakes or note.code in LENSES
+        (explanation.causes if certain else explanation.clues).append(note)
 
 
 def _behaves_like(trials: list[Trial], mutants: list[Mutant], reading: Reading) -> list[Note]:
@@ -52,11 +54,14 @@ def _behaves_like(trials: list[Trial], mutants: list[Mutant], reading: Reading) 
 def _support(mutant: Mutant, trials: list[Trial], agrees: Agrees, lensed: bool) -> int:
     """How many failures the mutant accounts for; 0 if it is contradicted, or the case is thin."""
     confirmed = endless = compared = 0
+    trials = [
+        t for t in trials if t.case.name not in mutant.unknown or t.obtained.kind == "timeout"
+    ]
     for case, obtained, comparison, excused in trials:
         answer = mutant.answers.get(case.name, case.expected)
         if obtained.kind == "timeout":
             endless += answer.value is None
-        elif case.name in mutant.unknown or answer.value is None:
+        elif answer.value is None:
             continue
         elif obtained.value is None and (excused or not _is_tame(answer.value)):
             continue  # Python raises where R gives NaN or Inf

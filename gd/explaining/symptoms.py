@@ -1,4 +1,4 @@
-"""What a function's failures have in common, for when no mutant answers as it does."""
+"""What a target's failures have in common: facts to state, and patterns to give as clues."""
 
 import struct
 from collections.abc import Callable
@@ -10,8 +10,10 @@ from gd.suites.trial import Trial
 from gd.values.align import Difference, Leaf
 from gd.values.value import Value
 
-ENOUGH = 6  # wrong numbers, for a pattern among them to be no accident
+ENOUGH = 6  # wrong numbers, for a pattern among them to be worth a mention
+FEWEST_ANSWERS = 3  # of R's that differ, for Python's to be called constant
 TRAITS: dict[str, Callable[[Value], bool]] = {
+    "missing-values": Value.has_na,
     "only-with-integers": lambda vector: vector.type == "integer",
     "only-with-negatives": lambda vector: min(vector.numbers(), default=0) < 0,
     "only-with-zeros": lambda vector: 0 in vector.numbers(),
@@ -19,38 +21,27 @@ TRAITS: dict[str, Callable[[Value], bool]] = {
 }
 
 
-def fails_at_once(evidence: Evidence, explanation: Explanation) -> None:
-    if evidence.broken:
-        endless = evidence.trials[0].obtained.kind == "timeout"
-        explanation.causes.append(Note("never-finishes" if endless else "fails-on-example"))
+def constant(evidence: Evidence, explanation: Explanation) -> None:
+    """State that the answer never changes where R's does, as when it is copied from R's output."""
+    first, *others = (trial.obtained.value for trial in evidence.trials)
+    wanted = {repr(trial.case.expected.value) for trial in evidence.trials}
+    answered = first and first.size() and len(wanted) >= FEWEST_ANSWERS
+    if answered and all(other == first for other in others):
+        explanation.causes.append(Note("constant"))
 
 
-def traps(evidence: Evidence, explanation: Explanation) -> None:
-    """Name the traps that the differences alone show: the order of text, and positions from 0."""
-    firsts, wrong = _first_differences(evidence), _wrong_numbers(evidence)
-    if all(first.kind == "order" and _is_by_code_point(first) for first in firsts):
-        explanation.causes.append(Note("level-order"))
-    elif wrong and all(type(ours) is int and ours - theirs == 1 for _, ours, theirs in wrong):
-        explanation.causes.append(Note("index-base"))
-
-
-def common(evidence: Evidence, explanation: Explanation) -> None:
-    """Name the kind of failure, if all are of one kind."""
+def plain_fact(evidence: Evidence, explanation: Explanation) -> None:
+    """State what every failure shows, if they all show the same."""
     failures = [trial for trial in evidence.trials if trial.differs]
-    outcomes, wrong = [trial.obtained for trial in failures], _wrong_numbers(evidence)
-    only_na = all(t.case.has_na for t in failures) and not all(
-        t.case.has_na for t in evidence.trials
-    )
-    kinds = {
-        "other-order": all(first.kind == "order" for first in _first_differences(evidence)),
-        "dropped-group": only_na and all(map(_lacks_na_group, failures)),
-        "missing-values": only_na,
-        "single-precision": wrong and all(map(_is_single_precision, wrong)),
+    outcomes = [trial.obtained for trial in failures]
+    facts = {
         "never-finishes": all(outcome.kind == "timeout" for outcome in outcomes),
+        "fails-on-example": evidence.broken,
         "raises-error": all(outcome.kind == "error" for outcome in outcomes),
         "returns-nothing": all(outcome.value == Value("null") for outcome in outcomes),
+        "other-order": all(d.kind == "order" for t in failures for d in t.comparison.differences),
     }
-    explanation.causes += [Note(code) for code, holds in kinds.items() if holds][:1]
+    explanation.causes += [Note(code) for code, holds in facts.items() if holds and failures][:1]
 
 
 def not_repeatable(evidence: Evidence, explanation: Explanation) -> None:
@@ -62,46 +53,44 @@ def not_repeatable(evidence: Evidence, explanation: Explanation) -> None:
 
 
 def clue(evidence: Evidence, explanation: Explanation) -> None:
-    """Where no cause is named, give a trait of the data that all failures and few others have."""
-    data = [p.name for p in evidence.target.parameters if not p.optional]
-    failed = [_vectors(trial, data) for trial in evidence.trials if trial.differs]
-    passed = [_vectors(trial, data) for trial in evidence.trials if not trial.differs]
-    if explanation.causes[-1].code not in ("cause-unknown", "raises-error") or not (
-        failed and passed
-    ):
-        return
-    longest = max(len(vector) for vectors in passed for vector in vectors or [Value("null")])
-    if all(any(len(vector) > longest for vector in vectors) for vectors in failed):
-        explanation.clues.append(Note("only-when-long", {"length": str(longest)}))
-        return
-    for code, has in TRAITS.items():
-        among_failed, among_passed = (sum(any(map(has, v)) for v in s) for s in (failed, passed))
-        if among_failed == len(failed) > max(1, among_passed / 2):
-            explanation.clues.append(Note(code))
-            return
+    """Give a pattern in the wrong values, or else a trait of the data on which it fails."""
+    if not explanation.clues and (found := _in_results(evidence) or _in_data(evidence)):
+        explanation.clues.append(found)
 
 
-def _vectors(trial: Trial, data: list[str]) -> list[Value]:
-    return [v for name, value in trial.case.args.items() if name in data for v in value.vectors()]
-
-
-def _first_differences(evidence: Evidence) -> list[Difference]:
-    return [trial.comparison.differences[0] for trial in evidence.trials if trial.differs]
-
-
-def _wrong_numbers(evidence: Evidence) -> list[Leaf]:
-    """The numbers that differ, if there are enough of them and nothing else does."""
+def _in_results(evidence: Evidence) -> Note | None:
+    firsts = [trial.comparison.differences[0] for trial in evidence.trials if trial.differs]
+    if firsts and all(first.kind == "order" and _is_by_code_point(first) for first in firsts):
+        return Note("level-order")
     leaves = numeric_leaves(evidence.failures, evidence.reading)
     wrong = [leaf for leaf in leaves if leaf.expected != leaf.obtained]
-    only_values = all(first.kind == "value" for first in _first_differences(evidence))
-    return wrong if only_values and len(wrong) >= ENOUGH else []
+    if len(wrong) < ENOUGH or any(first.kind != "value" for first in firsts):
+        return None
+    if all(ours - theirs == 1 for _, ours, theirs in wrong):
+        return Note("one-less")
+    return Note("single-precision") if all(map(_is_single_precision, wrong)) else None
 
 
-def _lacks_na_group(trial: Trial) -> bool:
-    ours = trial.case.expected.value or Value("null")
-    keys = ours.items[0].items if ours.type == "frame" and ours.items else ours.names
-    keyless = any(None in (side or ()) for side in (keys, *(ours.dimnames or ())))
-    return keyless and trial.comparison.differences[0].kind in ("labels", "length")
+def _in_data(evidence: Evidence) -> Note | None:
+    """A trait that all the failing inputs have, and few of the others."""
+    optional = {parameter.name for parameter in evidence.target.parameters if parameter.optional}
+    failed = [_vectors(trial, optional) for trial in evidence.trials if trial.differs]
+    passed = [_vectors(trial, optional) for trial in evidence.trials if not trial.differs]
+    if not (failed and passed):
+        return None
+    longest = max(len(vector) for vectors in passed for vector in vectors or [Value("null")])
+    if all(any(len(vector) > longest for vector in vectors) for vectors in failed):
+        return Note("only-when-long", {"length": str(longest)})
+    for code, has in TRAITS.items():
+        among_failed, among_passed = (sum(any(map(has, v)) for v in s) for s in (failed, passed))
+        if among_failed == len(failed) > max(1, among_passed / 2) and among_passed < len(passed):
+            return Note(code)
+    return None
+
+
+def _vectors(trial: Trial, optional: set[str]) -> list[Value]:
+    data = (value for name, value in trial.case.args.items() if name not in optional)
+    return [vector for value in data for vector in value.vectors()]
 
 
 def _is_by_code_point(order: Difference) -> bool:
@@ -111,7 +100,7 @@ def _is_by_code_point(order: Difference) -> bool:
 
 def _is_single_precision(leaf: Leaf) -> bool:
     number = leaf.obtained
-    if abs(number) > 1e38:
+    if abs(number) > 1e38 or float(number).is_integer():
         return False
     fits = struct.unpack("f", struct.pack("f", number))[0] == number
     return bool(fits and abs(leaf.expected - number) < 1e-2 * max(abs(number), 1))

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 STYLES = dict.fromkeys(("different", "unfaithful", "broken"), "bold red")
 STYLES |= dict.fromkeys(("not run", "not checked", "missing", "fragile", "accepted"), "yellow")
+DIFF_STYLES = {"  - ": "red", "  + ": "green"}
 MOST_LISTED = 8
 
 
@@ -37,21 +38,70 @@ def feedback(shown: dict[str, Any], words: Wording) -> None:
             (words(verdict), STYLES.get(verdict, "green")),
             score,
         )
-        _indented(feedback_lines(target, words))
+        _explained(feedback_lines(target, words))
         _indented((f"{words('note')}: {note}" for note in target["notes"]), "dim")
     for note in shown["notes"]:
         say((f"{words('note')}: {note}", "yellow"))
 
 
-def feedback_lines(target: dict[str, Any], words: Wording) -> Iterator[str]:
-    """One target's explanation, as lines of plain text."""
-    yield from target["explanations"] + target["clues"]
-    if witness := target["witness"]:
-        yield f"{words('smallest-call')}:"
-        yield f"  {witness['call']}"
-        yield f"  R:      {witness['expected']}"
-        yield f"  Python: {witness['obtained']}"
-        yield from witness["differences"]
+def feedback_lines(
+    target: dict[str, Any], words: Wording, *, others: bool = False
+) -> Iterator[str]:
+    """One target's explanation as plain lines; with `others`, each other kind of failure too."""
+    witness, code, step = target["witness"], target["code"], target["step"]
+    if witness and witness["reason"]:
+        yield witness["reason"]
+    yield from target["explanations"]
+    for change in target["changes"]:
+        yield f"{change['place']}:"
+        yield from (f"  {line}" for line in change["lines"])
+    if target["changes"]:
+        yield target["tested"]
+    elif code:
+        yield f"{code['place']}: {code['text']}"
+    yield from target["clues"]
+    if witness:
+        yield from _witness_lines(words("smallest-call"), witness, words)
+    if step:
+        yield f"{step['heading']}:"
+        yield f"  {step['r_code']}"
+        yield from _sides(step)
+    for other in target["other_failures"] if others else ():
+        yield from _witness_lines(words("also-fails"), other, words)
+
+
+def _witness_lines(heading: str, witness: dict[str, Any], words: Wording) -> Iterator[str]:
+    yield f"{heading}:"
+    yield f"  {witness['brief']}"
+    for grid in (*witness["inputs"], *witness["results"]):
+        yield f"  {grid['title']}:"
+        yield from (f"    {line}" for line in _grid_lines(grid, words))
+    if any(grid["marked"] for grid in witness["results"]):
+        yield f"  {words('marked-cells')}"
+    if not witness["results"]:
+        yield from _sides(witness)
+    yield from (f"  {difference}" for difference in witness["differences"])
+
+
+def _sides(pair: dict[str, Any]) -> Iterator[str]:
+    yield f"  R:      {pair['expected']}"
+    yield f"  Python: {pair['obtained']}"
+
+
+def _grid_lines(grid: dict[str, Any], words: Wording) -> Iterator[str]:
+    rows = [list(row) for row in (grid["columns"], *grid["rows"])]
+    for row, column in grid["marked"]:
+        rows[row + 1][column] += "*"
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for cells in rows:
+        yield "  ".join(map(str.ljust, cells, widths)).rstrip()
+    if grid["more"] or not grid["rows"]:
+        yield f"({words('more-rows', count=grid['more']) if grid['more'] else words('no-rows')})"
+
+
+def _explained(lines: Iterable[str]) -> None:
+    for line in lines:
+        say((f"  {line}", DIFF_STYLES.get(line[:4], "")))
 
 
 def parity_table(judgement: Judgement, words: Wording, footnotes: Iterable[object] = ()) -> None:
@@ -81,7 +131,7 @@ def parity_table(judgement: Judgement, words: Wording, footnotes: Iterable[objec
         if verdict.differs:
             say((f"{verdict.target} against {verdict.against}: ", "bold red"), verdict.detail)
             if verdict.against == GOLDEN or verdict.target not in explained:
-                _indented(feedback_lines(words.verdict(verdict), words))
+                _explained(feedback_lines(words.verdict(verdict), words, others=True))
     for reason in dict.fromkeys(v.detail for v in judgement.verdicts if v.word == "not checked"):
         say(("Not checked: ", "yellow"), reason)
     for footnote in footnotes:

@@ -5,7 +5,6 @@ import os
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -15,7 +14,7 @@ from msgspec.structs import asdict
 
 from gd.checking.verdicts import Judgement, Verdict
 from gd.explaining.code import Line, file_and_cell
-from gd.explaining.evidence import Change, Note, Pointer, Witness
+from gd.explaining.evidence import Change, Note, Parting, Pointer, Witness
 from gd.suites.suite import Suite
 from gd.text import printable
 
@@ -92,6 +91,12 @@ class Wording:
         if explanation.fix and not causes:
             causes = [Note("held-back")]
         pointer, parting = explanation.pointer, explanation.parting
+        among_files = bool(pointer and pointer.among_files)
+        changes: list[dict[str, Any]] = [
+            {"place": self._place(change.line, among_files), "lines": _diff(change)}
+            for change in (fix.changes if fix else ())
+        ]
+        tested = fix and self("tested-within" if fix.beyond else "tested", **asdict(fix))
         return {
             "function": verdict.target,
             "verdict": verdict.word,
@@ -99,14 +104,15 @@ class Wording:
             "cases": verdict.cases,
             "mistakes": [note.name or note.code for note in causes],
             "explanations": list(map(self.note, causes)),
-            "line": self._line(pointer.line, pointer.among_files) if pointer else "",
+            "line": self._line(pointer.line, among_files) if pointer else "",
             "code": pointer and self._code(pointer),
-            "fix": "\n".join(_diff(fix.changes)) if fix else "",
-            "tested": self("tested", cases=fix.cases) if fix else "",
-            "step": parting and {n: printable(text) for n, text in asdict(parting).items()},
+            "fix": "\n".join(line for change in changes for line in change["lines"]),
+            "changes": changes,
+            "tested": tested or "",
+            "step": parting and self._step(parting),
             "witness": explanation.witness and self._witness(explanation.witness),
             "other_failures": list(map(self._witness, explanation.others)),
-            "clues": list(map(self.note, explanation.clues)),
+            "clues": [self("clue", text=self.note(clue)) for clue in explanation.clues],
             "notes": list(map(self.note, verdict.notes)),
         }
 
@@ -118,15 +124,28 @@ class Wording:
         place = self("cell-line" if cell else "line", cell=cell, number=line.number)
         return printable(f"{file}, {place}") if among_files else place
 
+    def _place(self, line: Line, among_files: bool) -> str:
+        """A line's place, to start a sentence."""
+        place = self._line(line, among_files)
+        place = self("line", number=place) if place.isdigit() else place
+        return place if among_files else place.capitalize()
+
     def _code(self, pointer: Pointer) -> dict[str, Any]:
-        line = self._line(pointer.line, pointer.among_files)
-        place = self("line", number=line) if line.isdigit() else line
         return {
-            "place": place if pointer.among_files else place.capitalize(),
+            "place": self._place(pointer.line, pointer.among_files),
             "text": printable(pointer.text),
             "number": pointer.line.number,
             "first": pointer.first,
             "around": list(map(printable, pointer.around)),
+        }
+
+    def _step(self, parting: Parting) -> dict[str, str]:
+        name = f"{parting.name} = " if parting.name else ""
+        sides = {"expected": parting.expected, "obtained": parting.obtained}
+        return {
+            "heading": self("parts-in-pass" if parting.turn else "parts-here", turn=parting.turn),
+            "r_code": printable(parting.r_code),
+            **{k: printable(name + v) if v else self("no-such-step") for k, v in sides.items()},
         }
 
     def _witness(self, witness: Witness) -> dict[str, Any]:
@@ -138,14 +157,14 @@ class Wording:
             "brief": printable(witness.brief or witness.call),
             "inputs": list(map(asdict, witness.inputs)),
             "results": list(map(asdict, witness.results)),
-            "reason": self.note(witness.reason) if witness.reason else "",
+            "reason": self("beyond-input", what=self.note(witness.reason))
+            if witness.reason
+            else "",
         }
 
 
-def _diff(changes: list[Change]) -> Iterator[str]:
-    """The changes as lines that start with - or +, without the margin that they all share."""
-    lines = [line for change in changes for line in (*change.old, *change.new) if line.strip()]
-    margin = min(len(line) - len(line.lstrip()) for line in lines)
-    for change in changes:
-        for sign, side in (("-", change.old), ("+", change.new)):
-            yield from (printable(f"{sign} {line[margin:]}") for line in side if line.strip())
+def _diff(change: Change) -> list[str]:
+    """A change's lines after their signs, without the margin that they all share."""
+    lines = [(sign, text) for sign, text in change.lines if text.strip()]
+    margin = min((len(text) - len(text.lstrip()) for _, text in lines), default=0)
+    return [printable(f"{sign} {text[margin:]}") for sign, text in lines]

@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 
 from gd.values.python import to_python
+from gd.values.tree import PYTHON, Branch, show
 from gd.values.value import Value
 
+OUTLINE_DIGITS = 10
 INFERRED = ("float64", "int64", "bool", "str", "object")  # numpy and pandas choose these unasked
 
 
@@ -18,6 +20,17 @@ def python_call(name: str, args: Mapping[str, Value], style: str, vectors: Colle
     """The call with the very objects that the function received."""
     given = {key: to_python(value, style, vector=key in vectors) for key, value in args.items()}
     return f"{name}({', '.join(f'{key}={source(data)}' for key, data in given.items())})"
+
+
+def call_outline(name: str, args: Mapping[str, Value], vectors: Collection[str]) -> str:
+    """The call in a line, for the eye: a table goes by its name, and long data is cut short."""
+
+    def short(key: str, value: Value) -> str:
+        lone = len(value) == 1 and key in vectors and not value.names
+        return f"{key}={show(Branch(None, [value]) if lone else value, PYTHON, OUTLINE_DIGITS)}"
+
+    parts = (key if value.type == "frame" else short(key, value) for key, value in args.items())
+    return f"{name}({', '.join(parts)})"
 
 
 def source(data: Any) -> str:

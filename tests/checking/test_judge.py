@@ -5,6 +5,8 @@ import pytest
 
 from gd.course.grading import grade as grade_all
 from gd.course.roster import gather
+from gd.reports.wording import Wording
+from gd.suites.suite import find_suite
 
 FI = """
 def fi({signature}):
@@ -31,6 +33,10 @@ def names(notes):
     return [note.name or note.code for note in notes]
 
 
+def mistakes(verdict):
+    return Wording(find_suite("tutorial"), "en").verdict(verdict)["mistakes"]
+
+
 def grade(pool, tutorial, folder):
     with (folder / "labels.csv").open() as file:
         labels = {(row["file"], row["function"]): row for row in csv.DictReader(file)}
@@ -46,10 +52,7 @@ def test_the_first_class_gets_its_labels_and_its_mistakes_named(pool, tutorial, 
         sound = label["mistakes"].startswith("top-level")
         assert verdict.word == ("faithful" if sound else label["label"]), label
         if verdict.word == "unfaithful":
-            assert (
-                ";".join(spelled.get(n, n) for n in names(verdict.explanation.causes))
-                == label["mistakes"]
-            )
+            assert ";".join(spelled.get(n, n) for n in mistakes(verdict)) == label["mistakes"]
 
 
 def test_the_second_class_gets_its_labels(pool, tutorial, root):
@@ -78,15 +81,15 @@ def test_faithful_in_other_styles_with_what_was_assumed(judge, source, note):
 
 
 @pytest.mark.parametrize(
-    ("source", "mistakes"),
+    ("source", "named"),
     [
         (fi(start="x.reverse(); y.reverse()"), ["changes-input"]),
         ("import numpy as np\n" + fi(start="y = np.asarray(y, float); y -= slope_i * np.array(x); slope_i = 0"), ["changes-input"]),
         (fi(SIGNATURE.replace("0.01", "0.02"), result="round(intercept, 4)"), ["wrong-default-ta", "rounds-result"]),
         (fi(SIGNATURE.replace(", m_final=0.0009", ""), "m_final = 0.0009"), ["missing-parameter"]),
         (fi(start="slope_i = slope_i or 0.5"), ["zero-slope-as-missing"]),
-        (fi(start="x, y = x[:100], y[:100]"), ["cause-unknown"]),
-        (fi(result="intercept + 1e-7"), ["cause-unknown"]),
+        (fi(start="x, y = x[:100], y[:100]"), ["extra-step"]),
+        (fi(result="intercept + 1e-7"), ["extra-term"]),
         ("import numpy as np\n" + fi(result="np.float32(intercept)"), ["single-precision"]),
         ("from gd import fi", ["delegates"]),
         ("import gd\ndef fi(*a, **k): return gd.fi(*a, **k)", ["delegates"]),
@@ -94,16 +97,17 @@ def test_faithful_in_other_styles_with_what_was_assumed(judge, source, note):
         ("import subprocess\ndef fi(x, y): return subprocess.run(['Rscript', 'fi.R'])", ["delegates"]),
     ],
 )  # fmt: skip
-def test_unfaithful_with_the_cause_or_none(judge, source, mistakes):
+def test_unfaithful_with_the_cause_or_none(judge, source, named):
     verdict = judge(source)["fi"]
-    assert (verdict.word, names(verdict.explanation.causes)) == ("unfaithful", mistakes)
+    assert (verdict.word, mistakes(verdict)) == ("unfaithful", named)
 
 
-def test_the_failing_call_can_be_pasted_and_the_line_is_named(judge):
+def test_the_failing_call_can_be_pasted(judge):
     source = fi().replace("-2 *", "-1 *")
     witness = judge(source)["fi"].explanation.witness
     exec(source, scope := {})
-    assert repr(eval(witness.call, scope)) == witness.obtained != witness.expected
+    assert eval(witness.call, scope) == pytest.approx(float(witness.obtained), rel=1e-3)
+    assert witness.obtained != witness.expected
 
 
 @pytest.mark.parametrize(
@@ -162,17 +166,6 @@ def test_a_loop_that_swallows_the_interrupt_is_stopped(judge, monkeypatch):
         "def fi(x, y):\n while True:\n  try:\n   while True: pass\n  except BaseException: pass"
     )
     assert names(judge(source)["fi"].explanation.causes) == ["never-finishes"]
-
-
-@pytest.mark.parametrize(
-    ("start", "clue"),
-    [
-        ("x, y = x[:100], y[:100]", "only-when-long"),
-        ("x = [abs(a) for a in x]", "only-with-negatives"),
-    ],
-)
-def test_an_unknown_cause_comes_with_a_clue(judge, start, clue):
-    assert names(judge(fi(start=start))["fi"].explanation.clues) == [clue]
 
 
 @pytest.mark.parametrize(

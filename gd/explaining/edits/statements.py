@@ -1,0 +1,227 @@
+"""Edits of whole statements: dropping, moving and indenting them, and what they forget to do."""
+
+import ast
+import builtins
+from collections.abc import Iterator
+from difflib import get_close_matches
+from itertools import permutations
+
+from gd.explaining.edits.draft import Draft, Edit, Splice, called_name, is_silent
+
+FARTHEST = 3  # statements that one may move past
+IN_PLACE = ("append", "extend", "insert", "remove", "sort", "reverse", "add", "update")
+COPIES = {"list": "list({})", "array": "{}.copy()", "series": "{}.copy()", "frame": "{}.copy()"}
+AS_KIND = {"list": "{}", "array": "np.asarray({})", "series": "pd.Series({})"}
+LOOPS = (ast.For, ast.While)
+UNMOVED = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Global, ast.Pass)
+
+
+def _statements(draft: Draft) -> Iterator[tuple[list[ast.stmt], int, ast.stmt]]:
+    for block in draft.blocks:
+        for at, statement in enumerate(block):
+            is_elif = draft.source(statement).startswith("elif")
+            if not (is_silent(statement) or is_elif or isinstance(statement, UNMOVED)):
+                yield block, at, statement
+
+
+def dropped(draft: Draft) -> Iterator[Edit]:
+    for block, _, statement in _statements(draft):
+        guard = isinstance(statement, ast.If | ast.Assert | ast.Break | ast.Continue)
+        parent = draft.parents[statement]
+        if len(block) > 1 or not isinstance(parent, ast.If) or parent.orelse:  # else the `if` goes
+            yield Edit(1.9 if guard else 2.2, "extra-step", (draft.without(statement, block),))
+        if isinstance(statement, ast.If | ast.Try):
+            for kept in filter(None, (statement.body, statement.orelse)):
+                if kept in draft.blocks and not draft.source(kept[0]).startswith("elif"):
+                    text = "\n".join(draft.moved(s, draft.margin(statement)) for s in kept)
+                    splice = Splice(*draft.whole_lines(statement), text)
+                    yield Edit(2.6, "extra-condition", (splice,))
+    for branch in draft.all(ast.If):
+        if branch.orelse:
+            end = draft.whole_lines(branch.body[-1])[1]
+            yield Edit(2.2, "extra-branch", (Splice(end, draft.whole_lines(branch)[1], ""),))
+
+
+def moved(draft: Draft) -> Iterator[Edit]:
+    for block, at, statement in _statements(draft):
+        lines = draft.moved(statement, draft.margin(statement))
+        for far, passed in enumerate(block[at + 1 : at + 1 + FARTHEST]):
+            splices = draft.without(statement, block), draft.after(passed, lines)
+            yield Edit(2.0 + 0.5 * far, "step-order", splices)
+        for far, passed in enumerate(reversed(block[max(at - FARTHEST, 0) : max(at - 1, 0)])):
+            start = draft.whole_lines(passed)[0]
+            splices = Splice(start, start, lines + "\n"), draft.without(statement, block)
+            yield Edit(2.4 + 0.5 * far, "step-order", splices)
+    for branch in draft.all(ast.If):
+        match branch.orelse:
+            case [ast.If() as other] if branch.body in draft.blocks and other.body in draft.blocks:
+                spans = [
+                    (draft.span(b.test)[0], draft.span(b.body[-1])[1]) for b in (branch, other)
+                ]
+                first, second = (draft.text[start:end] for start, end in spans)
+                yield Edit(2.0, "test-order", (Splice(*spans[0], second), Splice(*spans[1], first)))
+
+
+def indented(draft: Draft) -> Iterator[Edit]:
+    """A statement crosses the edge of a loop or a branch."""
+    for block, at, statement in _statements(draft):
+        if not isinstance(statement, (*LOOPS, ast.If)) or statement.body not in draft.blocks:
+            continue
+        body, outer = statement.body, draft.margin(statement)
+        inner = draft.margin(body[0])
+        for following in block[at + 1 : at + 2] if not statement.orelse else ():
+            splice = Splice(*draft.whole_lines(following), draft.moved(following, inner))
+            yield Edit(2.4, "indentation", (splice,))
+        for earlier in block[max(at - FARTHEST, 0) : at]:
+            if isinstance(statement, LOOPS) and isinstance(earlier, ast.Assign):
+                start = draft.whole_lines(body[0])[0]
+                into = Splice(start, start, draft.moved(earlier, inner) + "\n")
+                yield Edit(2.2, "never-reset", (draft.without(earlier, block), into))
+        for first in body[: min(2, len(body) - 1)] if isinstance(statement, LOOPS) else ():
+            start = draft.whole_lines(statement)[0]
+            above = Splice(start, start, draft.moved(first, outer) + "\n")
+            yield Edit(2.4, "reset-each-pass", (draft.without(first, body), above))
+        yield from _brought_out(draft, statement)
+
+
+def _brought_out(draft: Draft, outer: ast.For | ast.While | ast.If) -> Iterator[Edit]:
+    """The last statement inside, at any depth, comes after the block."""
+    holder: ast.stmt = outer
+    while (
+        block := getattr(holder, "orelse", None) or getattr(holder, "body", None)
+    ) in draft.blocks:
+        last = block[-1]
+        lines = draft.moved(last, draft.margin(outer))
+        reason = "early-return" if isinstance(last, ast.Return) else "indentation"
+        cost = 1.5 if isinstance(last, ast.Return) and isinstance(outer, LOOPS) else 2.2
+        start, end = draft.whole_lines(last)
+        if block is getattr(holder, "orelse", None) and block == [last]:
+            start = draft.whole_lines(holder.body[-1])[1] + 1  # type: ignore[attr-defined]
+        if not draft.source(last).startswith("elif"):
+            yield Edit(cost, reason, (Splice(start, end, lines),))
+        holder = last
+
+
+def jumps(draft: Draft) -> Iterator[Edit]:
+    for stop in draft.all(ast.Break):
+        yield draft.swap(2.0, "break-continue", stop, "continue")
+    for skip in draft.all(ast.Continue):
+        yield draft.swap(2.0, "break-continue", skip, "break")
+    for block, at, statement in _statements(draft):
+        if not isinstance(statement, ast.If):
+            continue
+        start = draft.span(statement)[0]
+        if at and isinstance(block[at - 1], ast.If):
+            yield Edit(2.4, "if-for-elif", (Splice(start, start, "el"),))
+        looping = any(isinstance(node, LOOPS) for node in draft.ancestors(statement))
+        if looping and statement.body in draft.blocks:
+            last = statement.body[-1]
+            yield Edit(2.6, "no-break", (draft.after(last, draft.margin(last) + "break"),))
+
+
+def lost_results(draft: Draft) -> Iterator[Edit]:
+    for node in draft.all(ast.Expr):
+        text = draft.source(node)
+        owner: ast.AST = node.value
+        if called_name(owner) not in IN_PLACE:
+            while isinstance(owner, ast.Call | ast.Attribute):
+                owner = owner.func if isinstance(owner, ast.Call) else owner.value
+            given = getattr(node.value, "args", [])[:1]
+            for target in (owner, *given, getattr(node.value, "left", None)):
+                if isinstance(target, ast.Name | ast.Subscript) and target is not node.value:
+                    yield draft.swap(
+                        1.1, "result-discarded", node, f"{draft.source(target)} = {text}"
+                    )
+            yield draft.swap(1.6, "no-return", node, f"return {text}")
+    for setting in draft.all(ast.Assign):
+        if called_name(setting.value) in IN_PLACE or draft.kind(setting.value) == "nothing":
+            yield draft.swap(1.2, "keeps-none", setting, draft.source(setting.value))
+    for block in draft.blocks:
+        for statement in block:
+            match statement:
+                case ast.Expr(ast.Call(ast.Name("print"), [*_, shown])) if draft.function_of(shown):
+                    yield draft.swap(
+                        1.8, "prints-result", statement, f"return {draft.source(shown)}"
+                    )
+                case ast.Return(ast.Call(ast.Attribute(owner, name)) as call) if name in IN_PLACE:
+                    first = draft.before(statement, draft.source(call))
+                    yield Edit(1.2, "keeps-none", (first, draft.put(call, draft.source(owner))))
+    for function in draft.all(ast.FunctionDef):
+        last = function.body[-1]
+        if function.body in draft.blocks and not isinstance(last, ast.Return):
+            for value in _likely_results(draft, function):
+                line = f"{draft.margin(last)}return {value}"
+                yield Edit(1.8, "no-return", (draft.after(last, line),))
+
+
+def _likely_results(draft: Draft, function: ast.FunctionDef) -> Iterator[str]:
+    yield from reversed(draft.variables(function))
+    for name in (parameter.arg for parameter in function.args.args):
+        if draft.kinds.get(name) in COPIES:
+            yield f"len({name})"
+    yield from ("0", "True", "False")
+
+
+def parameters(draft: Draft) -> Iterator[Edit]:
+    """A function copies a parameter before it changes it, or answers at once if that is empty."""
+    for function in draft.all(ast.FunctionDef):
+        first = next((s for s in function.body if not is_silent(s)), None)
+        if first is None or function.body not in draft.blocks:
+            continue
+        data = [p.arg for p in function.args.args if draft.kinds.get(p.arg) in COPIES]
+        copies = [f"{name} = {COPIES[draft.kinds[name]].format(name)}" for name in data]
+        for text in dict.fromkeys([*copies, "\n".join(copies)] if copies else ()):
+            yield Edit(1.8 + 0.2 * text.count("\n"), "needs-copy", (draft.before(first, text),))
+        for name in data:
+            for value in ("0", "[]", "None"):
+                guard = f"if len({name}) == 0:\n    return {value}"
+                yield Edit(3.0, "empty-input", (draft.before(first, guard),))
+
+
+def unknown_names(draft: Draft) -> Iterator[Edit]:
+    """A name that nothing sets is imported, or gives way to one that is spelt alike."""
+    for part in draft.all(ast.Attribute):
+        if isinstance(part.value, ast.Name) and part.value.id in draft.unimported:
+            yield draft.swap(1.0, "no-import", part, draft.source(part))
+    for node in draft.all(ast.Name):
+        own = draft.variables(node)
+        if node.id not in own and node.id not in draft.kinds and not hasattr(builtins, node.id):
+            known = [*own, *filter(str.isidentifier, draft.kinds), *dir(builtins)]
+            for other in get_close_matches(node.id, dict.fromkeys(known), 2):
+                yield draft.swap(1.3, "misspelt", node, other)
+
+
+def unused_parameters(draft: Draft) -> Iterator[Edit]:
+    """The parameters that a function never reads take the place of the data that it does."""
+    for function in draft.all(ast.FunctionDef):
+        own = draft.variables(function)
+        read = [n for n in draft.values if draft.function_of(n) is function]
+        spelt = {draft.source(node) for node in read}
+        unused = [p.arg for p in function.args.args if p.arg not in spelt]
+        outside = [
+            node
+            for node in read
+            if isinstance(root := getattr(node, "value", node), ast.Name)
+            and root.id not in own
+            and draft.kind(node) in AS_KIND
+        ]
+        texts = list(dict.fromkeys(map(draft.source, outside)))
+        for order in permutations(unused) if len(unused) == len(texts) <= 3 and texts else ():
+            given = dict(zip(texts, order, strict=True))
+            splices = tuple(
+                draft.put(node, AS_KIND[draft.kind(node)].format(given[draft.source(node)]))
+                for node in outside
+            )
+            yield Edit(1.2, "wrong-variable", splices)
+
+
+KINDS = (
+    dropped,
+    moved,
+    indented,
+    jumps,
+    lost_results,
+    parameters,
+    unknown_names,
+    unused_parameters,
+)

@@ -1,0 +1,60 @@
+"""Explain by mending: the change that makes the code agree with R says what was wrong."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+from gd.explaining.code import Code, Line
+from gd.explaining.edits.draft import IMPORTS
+from gd.explaining.evidence import Change, Evidence, Explanation, Fix, Note
+from gd.explaining.pointing import pointer
+from gd.explaining.search import Search, Version
+
+
+def tested_change(evidence: Evidence, explanation: Explanation) -> None:
+    """Give a change that was tested, or else point where an edit mended most failures."""
+    workshop = evidence.workshop
+    if workshop is None or not workshop.code.pieces:
+        return
+    suspect = explanation.pointer.line if explanation.pointer else None
+    search = Search(evidence, workshop, suspect)
+    if mended := search.run():
+        mended = _without_idle_edits(search, mended)
+        reasons = [Note(reason) for reason in dict.fromkeys(reason for _, reason in mended.edits)]
+        explanation.fix = Fix(list(changes(mended.code)), reasons, mended.agreed, mended.beyond)
+        explanation.pointer = pointer(workshop.code, mended.edits[0][0]) or explanation.pointer
+        explanation.parting = None
+    elif not explanation.pointer and search.helpful:
+        best = min(search.helpful, key=lambda version: len(version.failures))
+        explanation.pointer = pointer(workshop.code, best.edits[0][0])
+
+
+def changes(code: Code) -> Iterator[Change]:
+    """What was edited, as whole lines. New lines come with the neighbour that shows their place."""
+    for piece in code.edited():
+        old, new = code.original(piece), piece.text.split("\n")
+        for group in SequenceMatcher(None, old, new, False).get_grouped_opcodes(1):
+            made = [step for step in group if step[0] != "equal"]
+            first, last = group.index(made[0]), group.index(made[-1])
+            imports = new[made[0][3] : made[0][4]] if len(made) == 1 else [""]
+            if made[-1][0] == "insert" and not set(imports) <= set(IMPORTS.values()):
+                first, last = (first, last + 1) if group[last + 1 :] else (max(first - 1, 0), last)
+            lines: list[tuple[str, str]] = []
+            for kind, start, end, new_start, new_end in group[first : last + 1]:
+                lines += ((" " if kind == "equal" else "-", text) for text in old[start:end])
+                lines += (("+", text) for text in new[new_start:new_end] if kind != "equal")
+            yield Change(Line(piece.where, piece.first + group[first][1]), lines)
+
+
+def _without_idle_edits(search: Search, mended: Version) -> Version:
+    """An early edit may have helped by chance, and a later one have made it needless."""
+    for change in changes(mended.code) if len(mended.edits) > 1 else ():
+        own = [edit for edit in mended.edits if edit[0] == change.line]
+        kept = tuple(edit for edit in mended.edits if edit not in own)
+        for index, piece in enumerate(mended.code.pieces):
+            old, new = "\n".join(change.side("-")), "\n".join(change.side("+"))
+            if own and kept and old and new and piece.text.count(new) == 1:
+                code = mended.code.with_text(index, piece.text.replace(new, old))
+                simpler = search.judged(Version(code, kept))
+                if simpler.agreed and simpler.beyond <= mended.beyond:
+                    return _without_idle_edits(search, simpler)
+    return mended

@@ -1,0 +1,239 @@
+"""Search for the likeliest edits that make code agree with R on every case.
+
+Each edit is first tried on one failing case, then on a few more, and only then on all. An edit
+that helps without mending is built upon. The budget counts nominal work and never reads a clock, so
+the same code always gets the same answer.
+"""
+
+import ast
+import heapq
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import count
+
+from gd.explaining.code import Code, Line
+from gd.explaining.edits import edits_of
+from gd.explaining.edits.draft import Draft, Edit
+from gd.explaining.evidence import Evidence, Workshop
+from gd.sandbox.watch import Watched
+from gd.suites.cases import Case
+from gd.suites.trial import Trial
+from gd.values.align import KINDS
+
+TIME_OUT_PRICE = 0.05  # nominal seconds
+RETEST_PRICE = 5e-4  # of a case, where the workshop judges them
+EDIT_PRICE = 3e-5  # of writing one down
+MOST_FAILING, MOST_PASSING = 6, 5  # cases on which edits are screened
+MOST_EDITS = 3  # in a row
+MOST_REMOVALS = 6  # tried in place of an edit that was found
+MOST_LEADS = 10  # that are built upon
+REMOVALS = ("extra-step", "extra-condition", "extra-term", "extra-call", "takes-part")
+NEAR_SUSPECT = {0: -0.7, 1: -0.35}  # what it adds to a cost to be so many lines from a suspect
+NOT_RUN = 1.5  # and to be where the failing case never goes
+
+
+@dataclass(frozen=True)
+class Version:
+    """The code after some edits."""
+
+    code: Code
+    edits: tuple[tuple[Line, str], ...] = ()  # where each was made, and its reason
+    failures: tuple[Trial, ...] = ()  # among the screened cases, the cheapest first
+    cost: float = 0.0
+    agreed: int = 0  # cases, if it was judged on all and fails none of the lesson's kind
+    beyond: int = 0  # and the others, which it fails
+
+
+@dataclass(order=True)
+class _Pending:
+    """An edit to try, or with none, a version whose edits are yet to be listed."""
+
+    cost: float
+    turn: int
+    version: Version = field(compare=False)
+    edit: tuple[int, Draft, Edit] | None = field(default=None, compare=False)
+
+
+class Search:
+    def __init__(self, evidence: Evidence, workshop: Workshop, suspect: Line | None) -> None:
+        self.workshop, self.suspect, self.target = workshop, suspect, evidence.target
+        self.fragile = all(trial.case.role == "beyond" for trial in evidence.failures)
+        self.failing = _varied(evidence.failures, MOST_FAILING)
+        self.passing = _varied([t for t in evidence.trials if t.passed], MOST_PASSING)
+        self._judged = {trial.case.name: trial for trial in evidence.trials}
+        self.helpful: list[Version] = []  # which mend some screened cases, and break none
+        self.spent, self._leads = 0.0, 0
+        self._queue: list[_Pending] = []
+        self._turns = count()
+        self._tried = {workshop.code.pieces}
+
+    def run(self) -> Version | None:
+        """The mended code; failing that, code that differs only beyond the lesson's inputs."""
+        code = self.workshop.code
+        # Unless the code fails here as it did when judged, no edit's effect can be trusted.
+        first = next((t for t in self._attempts(code, self.failing) if t.failed), None)
+        if first is None:
+            return None
+        others = (self._judged[case.name] for case in self.failing if case is not first.case)
+        self._push(0.0, Version(code, failures=(first, *others)))
+        budget, nearly = self.workshop.budget, None
+        while self._queue and self.spent < budget:
+            pending = heapq.heappop(self._queue)
+            if pending.edit is None:
+                self._list_edits(pending.version)
+            elif (version := self._try(pending)) and not version.beyond:
+                return self._as_removal(pending) or version
+            elif version and not nearly:
+                nearly, budget = version, min(budget, self.spent + budget / 4)
+        return nearly
+
+    def judged(self, version: Version) -> Version:
+        """A version with its failures among the screened cases or, if it has none, among all."""
+        screened = self._attempts(version.code, [*self.failing, *self.passing])
+        if failures := tuple(trial for trial in screened if trial.failed):
+            return replace(version, failures=failures, agreed=0)
+        return self._retested(version)
+
+    def _as_removal(self, found: _Pending) -> Version | None:
+        """Some edits only disable what should go, as `*= 1` does. Removing it says so plainly."""
+        assert found.edit
+        _, draft, edit = found.edit
+        removals = []
+        for other in self._queue if edit.reason not in REMOVALS else ():
+            if other.edit and other.edit[1] is draft and other.edit[2].reason in REMOVALS:
+                cut, *more = other.edit[2].splices
+                if not more and any(cut.start <= s.start < s.end <= cut.end for s in edit.splices):
+                    removals.append((cut.end - cut.start - len(cut.text), other))
+        tried = (self._try(other) for _, other in sorted(removals)[:MOST_REMOVALS])
+        return next((version for version in tried if version and not version.beyond), None)
+
+    def _push(
+        self, cost: float, version: Version, edit: tuple[int, Draft, Edit] | None = None
+    ) -> None:
+        heapq.heappush(self._queue, _Pending(cost, next(self._turns), version, edit))
+
+    def _attempts(self, code: Code, cases: Iterable[Case]) -> Iterator[Trial]:
+        for case in cases:
+            trial = self.workshop.attempt(code, case)
+            self.spent += self.workshop.price(trial)
+            if trial.obtained.kind == "timeout" or "crashed" in trial.obtained.flags:
+                self.spent += TIME_OUT_PRICE
+            yield trial
+
+    def _list_edits(self, version: Version) -> None:
+        self._leads += 1
+        if self._leads > MOST_LEADS:
+            return
+        code, watch = version.code, self.workshop.watch
+        cases = [version.failures[0].case, self.target.cases[0]]
+        runs = [watch(code, case) for case in cases]
+        kinds = {seen.text: seen.kind for run in reversed(runs) for seen in run.seen}
+        texts = [*code.sources.values(), *(piece.text for piece in code.pieces)]
+        imported = set(re.findall(r"\w+", " ".join(re.findall(r"\bimport .*", "\n".join(texts)))))
+        for index, piece in enumerate(code.pieces):
+            if code.lines is not None and all(line.where != piece.where for line in code.lines):
+                continue
+            draft = Draft(piece.text, self.workshop.r_source, kinds, imported)
+            idle = _lines_not_run(draft, piece.where, piece.first, runs[0])
+            for edit in edits_of(draft):
+                self.spent += EDIT_PRICE
+                line = Line(piece.where, piece.first + draft.line_of(edit) - 1)
+                if (extra := self._cost_of_place(version, line)) is not None:
+                    extra += NOT_RUN if line.number in idle else 0.0
+                    self._push(version.cost + edit.cost + extra, version, (index, draft, edit))
+
+    def _cost_of_place(self, version: Version, line: Line) -> float | None:
+        """None where no edit can bear on the target."""
+        lines = version.code.lines
+        drift = range(2 * len(version.edits) + 1)  # earlier edits may have added lines
+        if lines is not None and all(Line(line.where, line.number - n) not in lines for n in drift):
+            return None
+        if self.suspect is None or version.edits:
+            return 0.0
+        distance = abs(line.number - self.suspect.number) if line.where == self.suspect.where else 9
+        return NEAR_SUSPECT.get(distance, 0.0)
+
+    def _try(self, pending: _Pending) -> Version | None:
+        """The edited version, if it fails no case of the lesson's kind."""
+        assert pending.edit
+        base, (index, draft, edit) = pending.version, pending.edit
+        text = draft.edited(edit)
+        code = base.code.with_text(index, text or draft.text)
+        if code.pieces in self._tried:
+            return None
+        self._tried.add(code.pieces)
+        piece, (before, *others) = code.pieces[index], base.failures
+        made = Line(piece.where, piece.first + draft.line_of(edit) - 1), edit.reason
+        version = Version(code, (*base.edits, made))
+        (first,) = self._attempts(code, [before.case])
+        if first.failed and not _is_closer(first, before):
+            return None
+        still = {trial.case.name for trial in base.failures}
+        mended = [case for case in self.failing if case.name not in still]
+        for trial in self._attempts(code, [*self.passing, *mended]):
+            if trial.failed:  # a case that refutes one edit tends to refute the next
+                self.passing.sort(key=lambda case: case is not trial.case)
+                return None
+        trials = [first, *self._attempts(code, (trial.case for trial in others))]
+        version = replace(version, failures=tuple(trial for trial in trials if trial.failed))
+        if not version.failures:
+            version = self._retested(version)
+        if not first.failed:
+            self.helpful.append(version)
+        if version.failures and len(version.edits) < MOST_EDITS:
+            left = sum(trial.failed for trial in trials) / len(trials)
+            cost = base.cost + 0.4 * edit.cost + (1.6 if first.failed else 0.4 + left)
+            self._push(cost, replace(version, cost=cost))
+        return version if version.agreed else None
+
+    def _retested(self, version: Version) -> Version:
+        """Judge on every case, among them those that the search has never used."""
+        retest, code = self.workshop.retest, version.code
+        agreed, beyond = 0, []
+        for trial in retest(code) if retest else self._attempts(code, self.target.binding()):
+            self.spent += RETEST_PRICE if retest else 0.0
+            agreed += trial.passed
+            if trial.failed and (
+                self.fragile or trial.case.role != "beyond" or trial.obtained.changed
+            ):
+                self.passing = [case for case in self.passing if case.name != trial.case.name]
+                (own,) = self._attempts(self.workshop.code, [trial.case])
+                (self.failing if own.failed else self.passing).insert(0, trial.case)
+                return replace(version, failures=(trial,), agreed=0)
+            if trial.failed:
+                beyond.append(trial)
+        failures = tuple(sorted(beyond, key=lambda trial: trial.case.cost)[:MOST_FAILING])
+        return replace(version, failures=failures, agreed=agreed, beyond=len(beyond))
+
+
+def _varied(trials: list[Trial], most: int) -> list[Case]:
+    """The cheapest case, and others spread over the cheaper two thirds."""
+    ranked = sorted(trials, key=lambda trial: (trial.obtained.kind == "timeout", trial.case.cost))
+    cheap = ranked[: max(most, 2 * len(ranked) // 3)]
+    return [trial.case for trial in cheap[:: max(len(cheap) // most, 1)]][:most]
+
+
+def _is_closer(trial: Trial, before: Trial) -> bool:
+    """Whether a case that still fails shows that one of several mistakes is gone."""
+    now, then = trial.comparison.differences, before.comparison.differences
+    if before.obtained.changed and not trial.obtained.changed:
+        return trial.obtained.value == before.obtained.value or not now
+    if not (now and then) or trial.obtained.value is None:
+        lost_name = before.obtained.message.startswith(("NameError", "UnboundLocalError"))
+        return lost_name and not trial.obtained.message.startswith(before.obtained.message[:30])
+    if now[0].kind != then[0].kind:
+        return KINDS.index(now[0].kind) > KINDS.index(then[0].kind)
+    return len(now) < len(then) or now[0].size < then[0].size / 50
+
+
+def _lines_not_run(draft: Draft, where: str, first: int, watched: Watched) -> set[int]:
+    if watched.stopped or not watched.seen:
+        return set()
+    run = {seen.line for seen in watched.seen if seen.where == where}
+    idle: set[int] = set()
+    for statement in draft.all(ast.stmt):
+        lines = range(first + statement.lineno - 1, first + (statement.end_lineno or 0))
+        if run.isdisjoint(lines) and any(isinstance(n, ast.Name) for n in ast.walk(statement)):
+            idle.update(lines)
+    return idle
