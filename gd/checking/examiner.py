@@ -247,7 +247,7 @@ class FunctionExaminer:
 
         def calls(case: Case) -> list[Call]:
             # Code that never runs has not shown which containers it is written for.
-            styles = dict.fromkeys([style, "arrays"] if broken else [style])
+            styles = dict.fromkeys([style, "arrays", "whole-lists"] if broken else [style])
             return [self._request(case.args, s, self._soon(case) + SPARE_SECONDS) for s in styles]
 
         workshop = self._bench.workshop(trials, calls, self._tried)

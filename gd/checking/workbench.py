@@ -12,9 +12,8 @@ from gd.explaining.evidence import Workshop
 from gd.explaining.reach import around_function
 from gd.processes import Gone
 from gd.sandbox.candidate import Candidate
-from gd.sandbox.editing import Address, Home, Reran, Rerun
+from gd.sandbox.editing_protocol import Address, Home, Reran, Rerun, Watched
 from gd.sandbox.protocol import Call
-from gd.sandbox.watch import Watched
 from gd.suites.cases import Case
 from gd.suites.trial import Trial
 from gd.values.outcome import Outcome
@@ -53,13 +52,13 @@ class Workbench:
         calls: Callable[[Case], list[Call]],
         tried: Callable[[Case, Outcome], Trial],
     ) -> Workshop:
-        """`calls` gives the ways to call it on a case; the next is used only after an error."""
+        """`calls` gives the ways to call it on a case; the next is used after an error of type."""
 
         def attempt(code: Code, case: Case) -> Trial:
             for call in calls(case):
                 most = self._most_passes(call, case)
                 outcome = self._rerun(code, Rerun(call, most_passes=most)).outcome
-                if outcome.kind != "error":
+                if not outcome.message.startswith(("TypeError", "AttributeError")):
                     break
             return tried(case, outcome)
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 
 from gd.explaining.code import Code, Line
+from gd.sandbox.editing_protocol import Watched
 from gd.sandbox.signature import Match, Signature
-from gd.sandbox.watch import Watched
 from gd.suites.cases import Case, Target
 from gd.suites.trial import Trial
 from gd.values.codec import Data

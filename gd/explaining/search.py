@@ -16,7 +16,7 @@ from gd.explaining.code import Code, Line
 from gd.explaining.edits import edits_of
 from gd.explaining.edits.draft import Draft, Edit
 from gd.explaining.evidence import Evidence, Workshop
-from gd.sandbox.watch import Watched
+from gd.sandbox.editing_protocol import Watched
 from gd.suites.cases import Case
 from gd.suites.trial import Trial
 from gd.values.align import KINDS
@@ -25,11 +25,13 @@ TIME_OUT_PRICE = 0.05  # nominal seconds
 RETEST_PRICE = 5e-4  # of a case, where the workshop judges them
 EDIT_PRICE = 3e-5  # of writing one down
 MOST_FAILING, MOST_PASSING = 6, 5  # cases on which edits are screened
-MOST_EDITS = 3  # in a row
+MOST_EDITS = 4  # in a row
 MOST_REMOVALS = 6  # tried in place of an edit that was found
 MOST_LEADS = 10  # that are built upon
+LOST_NAME = ("NameError", "UnboundLocalError")
 REMOVALS = ("extra-step", "extra-condition", "extra-term", "extra-call", "takes-part")
 NEAR_SUSPECT = {0: -0.7, 1: -0.35}  # what it adds to a cost to be so many lines from a suspect
+CALLED_FOR = -1.5  # and to be of the kind that the failure plainly needs
 NOT_RUN = 1.5  # and to be where the failing case never goes
 
 
@@ -141,6 +143,7 @@ class Search:
                 line = Line(piece.where, piece.first + draft.line_of(edit) - 1)
                 if (extra := self._cost_of_place(version, line)) is not None:
                     extra += NOT_RUN if line.number in idle else 0.0
+                    extra += CALLED_FOR if edit.reason == _sure_reason(version.failures[0]) else 0.0
                     self._push(version.cost + edit.cost + extra, version, (index, draft, edit))
 
     def _cost_of_place(self, version: Version, line: Line) -> float | None:
@@ -166,13 +169,14 @@ class Search:
         piece, (before, *others) = code.pieces[index], base.failures
         made = Line(piece.where, piece.first + draft.line_of(edit) - 1), edit.reason
         version = Version(code, (*base.edits, made))
+        sure = _sure_reason(before)
         (first,) = self._attempts(code, [before.case])
         if first.failed and not _is_closer(first, before):
             return None
         still = {trial.case.name for trial in base.failures}
         mended = [case for case in self.failing if case.name not in still]
         for trial in self._attempts(code, [*self.passing, *mended]):
-            if trial.failed:  # a case that refutes one edit tends to refute the next
+            if trial.differs:  # a case that refutes one edit tends to refute the next
                 self.passing.sort(key=lambda case: case is not trial.case)
                 return None
         trials = [first, *self._attempts(code, (trial.case for trial in others))]
@@ -182,8 +186,9 @@ class Search:
         if not first.failed:
             self.helpful.append(version)
         if version.failures and len(version.edits) < MOST_EDITS:
-            left = sum(trial.failed for trial in trials) / len(trials)
-            cost = base.cost + 0.4 * edit.cost + (1.6 if first.failed else 0.4 + left)
+            left = sum(trial.differs for trial in trials) / len(trials)
+            doubt = 1.6 if first.differs else 0.4 + left
+            cost = base.cost + (0.3 if edit.reason == sure else 0.4 * edit.cost + doubt)
             self._push(cost, replace(version, cost=cost))
         return version if version.agreed else None
 
@@ -214,13 +219,22 @@ def _varied(trials: list[Trial], most: int) -> list[Case]:
     return [trial.case for trial in cheap[:: max(len(cheap) // most, 1)]][:most]
 
 
+def _sure_reason(trial: Trial) -> str:
+    """The kind of edit that a failure needs, whatever else it may need."""
+    if trial.obtained.changed:
+        return "needs-copy"
+    return "misspelt" if trial.obtained.message.startswith(LOST_NAME) else ""
+
+
 def _is_closer(trial: Trial, before: Trial) -> bool:
     """Whether a case that still fails shows that one of several mistakes is gone."""
     now, then = trial.comparison.differences, before.comparison.differences
+    if then and not now:  # it only changes its input
+        return True
     if before.obtained.changed and not trial.obtained.changed:
-        return trial.obtained.value == before.obtained.value or not now
+        return trial.obtained.value == before.obtained.value
     if not (now and then) or trial.obtained.value is None:
-        lost_name = before.obtained.message.startswith(("NameError", "UnboundLocalError"))
+        lost_name = before.obtained.message.startswith(LOST_NAME)
         return lost_name and not trial.obtained.message.startswith(before.obtained.message[:30])
     if now[0].kind != then[0].kind:
         return KINDS.index(now[0].kind) > KINDS.index(then[0].kind)

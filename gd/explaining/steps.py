@@ -14,7 +14,7 @@ from gd.explaining.code import Line
 from gd.explaining.evidence import Evidence, Explanation, Parting, Workshop
 from gd.explaining.pointing import pointer
 from gd.explaining.witness import easiest
-from gd.sandbox.watch import Item, Seen
+from gd.sandbox.editing_protocol import Item, Seen
 from gd.suites.cases import Case
 from gd.suites.steps import Step, Workings
 from gd.text import simplified

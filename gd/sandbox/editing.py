@@ -15,9 +15,9 @@ from pathlib import Path
 from types import CodeType
 from typing import TYPE_CHECKING, Any
 
+from gd.sandbox.editing_protocol import Address, Home, Reran, Rerun
 from gd.sandbox.limits import OutOfTime, cpu_limit
-from gd.sandbox.protocol import Call
-from gd.sandbox.watch import HOOK, Watched, Watcher
+from gd.sandbox.watch import HOOK, Watcher
 from gd.values.codec import Data
 from gd.values.outcome import Outcome
 
@@ -25,36 +25,6 @@ if TYPE_CHECKING:
     from gd.sandbox.worker import Worker
 
 METER = "_gd_meter"
-
-
-class Home(Data):
-    """Asks where a function is defined."""
-
-    function: str
-
-
-class Address(Data):
-    where: str = ""  # a file, or a notebook's cell
-    name: str = ""
-    text: str = ""  # of the file, if it can be read
-
-
-class Rerun(Data):
-    """A call, after some top-level statements have run again in a copy of the function's module."""
-
-    call: Call
-    name: str = ""  # that the statements give to the function
-    statements: list[tuple[str, int, str]] = []  # where, the first line's number, and the text
-    most_passes: int = 0  # of all loops together; 0 for no limit
-    longest_while: int = 0  # passes of any one `while`; 0 for no limit
-    watch: bool = False
-    earlier: Call | None = None  # to make first, for what it leaves behind
-
-
-class Reran(Data):
-    outcome: Outcome  # with the passes of all its loops
-    watched: Watched | None = None
-    stopped_by_meter: bool = False
 
 
 class Meter:

@@ -13,13 +13,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gd.sandbox.editing_protocol import Item, Seen, Watched
 from gd.suites.steps import MOST_ITEMS
-from gd.values.codec import Data
 
 HOOK = "_gd_seen"
 MOST_COLUMNS = 30
 LONGEST_TEXT = 200
-Item = float | str | None
 KINDS: dict[str, Any] = {
     "frame": pd.DataFrame,
     "series": pd.Series,
@@ -39,27 +38,6 @@ WATCHED = (
     ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.BinOp, ast.UnaryOp, ast.BoolOp,
     ast.Compare, ast.IfExp, ast.ListComp, ast.SetComp, ast.DictComp, ast.JoinedStr,
 )  # fmt: skip
-
-
-class Seen(Data):
-    """An expression, or a variable just after a statement sets it."""
-
-    where: str
-    line: int
-    text: str  # as `ast.unparse` writes it
-    assigned: bool = False
-    kind: str = ""  # of KINDS, or "other"
-    columns: dict[str, list[Item]] = {}  # its first items, over all passes; "" if not in a table
-
-    @property
-    def is_reading(self) -> bool:
-        return self.text.isidentifier() and not self.assigned
-
-
-class Watched(Data):
-    seen: list[Seen] = []  # in the order first reached
-    work: float = 0.0  # nominal seconds, by how often each kind of value was computed
-    stopped: tuple[str, int] | None = None  # the line that raised an error
 
 
 class Watcher:

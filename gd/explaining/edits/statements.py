@@ -147,6 +147,9 @@ def lost_results(draft: Draft) -> Iterator[Edit]:
                     first = draft.before(statement, draft.source(call))
                     yield Edit(1.2, "keeps-none", (first, draft.put(call, draft.source(owner))))
     for function in draft.all(ast.FunctionDef):
+        for result in (node for node in ast.walk(function) if isinstance(node, ast.Return)):
+            for value in _likely_results(draft, function):
+                yield draft.swap(3.3, "wrong-result", result, f"return {value}")
         last = function.body[-1]
         if function.body in draft.blocks and not isinstance(last, ast.Return):
             for value in _likely_results(draft, function):
@@ -172,10 +175,11 @@ def parameters(draft: Draft) -> Iterator[Edit]:
         copies = [f"{name} = {COPIES[draft.kinds[name]].format(name)}" for name in data]
         for text in dict.fromkeys([*copies, "\n".join(copies)] if copies else ()):
             yield Edit(1.8 + 0.2 * text.count("\n"), "needs-copy", (draft.before(first, text),))
-        for name in data:
+        counts = [p.arg for p in function.args.args if draft.kinds.get(p.arg) == "number"]
+        for size in [*(f"len({name})" for name in data), *counts]:
             for value in ("0", "[]", "None"):
-                guard = f"if len({name}) == 0:\n    return {value}"
-                yield Edit(3.0, "empty-input", (draft.before(first, guard),))
+                guard = f"if {size} == 0:\n    return {value}"
+                yield Edit(2.9, "empty-input", (draft.before(first, guard),))
 
 
 def unknown_names(draft: Draft) -> Iterator[Edit]:
@@ -183,16 +187,18 @@ def unknown_names(draft: Draft) -> Iterator[Edit]:
     for part in draft.all(ast.Attribute):
         if isinstance(part.value, ast.Name) and part.value.id in draft.unimported:
             yield draft.swap(1.0, "no-import", part, draft.source(part))
-    for node in draft.all(ast.Name):
+    for node in {name.id: name for name in draft.all(ast.Name)}.values():
         own = draft.variables(node)
-        if node.id not in own and node.id not in draft.kinds and not hasattr(builtins, node.id):
+        if node.id not in {*own, *draft.kinds} and not hasattr(builtins, node.id):
             known = [*own, *filter(str.isidentifier, draft.kinds), *dir(builtins)]
-            for other in get_close_matches(node.id, dict.fromkeys(known), 2):
-                yield draft.swap(1.3, "misspelt", node, other)
+            alike = get_close_matches(node.id, dict.fromkeys(known), 2)
+            for other in dict.fromkeys([*alike, *own]):
+                sites = tuple(draft.put(n, other) for n in draft.all(ast.Name) if n.id == node.id)
+                yield Edit(2.4 if other in alike else 2.9, "misspelt", sites)
 
 
 def unused_parameters(draft: Draft) -> Iterator[Edit]:
-    """The parameters that a function never reads take the place of the data that it does."""
+    """The parameters that a function never reads are put to use."""
     for function in draft.all(ast.FunctionDef):
         own = draft.variables(function)
         read = [n for n in draft.values if draft.function_of(n) is function]
@@ -205,6 +211,9 @@ def unused_parameters(draft: Draft) -> Iterator[Edit]:
             and root.id not in own
             and draft.kind(node) in AS_KIND
         ]
+        for result in (n for n in read if isinstance(draft.parents[n], ast.Return)):
+            for name in unused if draft.kind(result) in AS_KIND else ():
+                yield draft.swap(2.0, "too-many", result, f"{draft.operand(result)}[:{name}]")
         texts = list(dict.fromkeys(map(draft.source, outside)))
         for order in permutations(unused) if len(unused) == len(texts) <= 3 and texts else ():
             given = dict(zip(texts, order, strict=True))

@@ -76,6 +76,8 @@ job_steps <- function(name, cases, most) {
   }
   lapply(cases, function(args) recorded_steps(most = most, function(see) {
     current <<- see
+    set.seed(c(args[[".seed"]], 0L)[1])
+    args[[".seed"]] <- NULL
     do.call(env[[name]], args, envir = env)
   }))
 }
