@@ -20,12 +20,16 @@ CLASS = {
     "João/work.py": "from lib.sizes import MOST\n" + FAITHFUL.replace("1000", "MOST"),
     "João/lib/sizes.py": "MOST = 1000",
 }
-PORTABLE_TESTS = ["tests/sandbox", "tests/test_processes.py", "tests/test_files.py"]
+PORTABLE_TESTS = [
+    *(f"tests/sandbox/test_{name}.py" for name in ("delegation", "fence", "limits", "statements")),
+    "tests/test_processes.py",
+    "tests/test_files.py",
+]
 
 
 def run(folder: Path, *args: str, status: int = 0) -> str:
     """Run a command with its output redirected, which must then be UTF-8."""
-    print("gd-parity", *args, flush=True)
+    print("gd-parity", args[0], flush=True)
     done = subprocess.run([sys.executable, "-m", "gd", *args], cwd=folder, capture_output=True)
     assert done.returncode == status, done
     return done.stdout.decode("utf-8")

@@ -1,6 +1,5 @@
 import json
 
-import nbformat
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -38,6 +37,7 @@ def test_an_indented_cell_runs_as_in_jupyter():
 
 
 def test_a_notebook_of_an_older_format_is_read():
+    nbformat = pytest.importorskip("nbformat", exc_type=ImportError)  # Wine 8 cannot load it
     sheet = nbformat.v3.new_worksheet(cells=[nbformat.v3.new_code_cell("a = 1")])
     old = nbformat.v3.writes_json(nbformat.v3.new_notebook(worksheets=[sheet]))
     assert places("a.ipynb", old) == {"a": "a.ipynb[1]:1"}
