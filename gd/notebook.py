@@ -31,7 +31,7 @@ def check(suite: str | Path = DEFAULT, lang: str | None = None) -> None:
     `suite` is a suite's folder; by default, the tutorial. `lang` is "en" or "pt"; by default, the
     locale's. The cells are run again in another process, so nothing in the notebook changes.
     """
-    shell = get_ipython()  # type: ignore[no-untyped-call]
+    shell = get_ipython()
     try:
         if lang not in (None, *LANGUAGES):
             raise InputError(f'lang is "en" or "pt", not {lang!r}.')

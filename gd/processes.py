@@ -15,6 +15,7 @@ import gd
 
 MOST_REPLY_BYTES = 64 * 2**20
 TICK = 0.2  # seconds between looks at a child
+STILL = 2.0  # seconds with no CPU at all, after which a child is taken to be waiting
 
 
 class Gone(Exception):
@@ -32,7 +33,7 @@ class Meter:
 
     def __init__(self, pid: int, seconds: float) -> None:
         self._pid, self._seconds = pid, seconds
-        self.spent = 0.0
+        self.spent = self._still = 0.0
         self._cpu: float | None = None
 
     @property
@@ -48,8 +49,9 @@ class Meter:
             family = [child, *child.children()] if sys.platform == "win32" else [child]
             cpu = sum(sum(member.cpu_times()[:2]) for member in family)
             used = cpu - (cpu if self._cpu is None else self._cpu)
+            self._still = 0 if used else self._still + TICK
             # Only Linux tells a child that sleeps from one that waits for a core.
-            waits = child.status() == "sleeping" if sys.platform == "linux" else not used
+            waits = child.status() == "sleeping" if sys.platform == "linux" else self._still > STILL
             self.spent += max(used, TICK) if waits else used
             self._cpu = cpu
 
