@@ -38,7 +38,8 @@ FAMILIES = {
 }
 # In a new process, so that the peak of its memory is the reader's own.
 READ = """
-import time, pandas, gd.regression.tables as tables
+import time, warnings, pandas, gd.regression.tables as tables
+warnings.simplefilter("ignore")
 def peak(): return int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
 before, wall, cpu = peak(), time.perf_counter(), time.process_time()
 {}
@@ -164,10 +165,14 @@ def reading(rows: int) -> None:
     cases["valor"] = np.random.default_rng(0).lognormal(9, 1, rows).round(2)
     swap = str.maketrans(",.", ".,")
     money = cases.assign(valor=[f"R$ {value:,.2f}".translate(swap) for value in cases["valor"]])
+    with_word = cases.assign(valor=[*cases["valor"][:-1], "sigiloso"])
+    headnotes = [f"Apelação {number}, cível.\nProvida, em parte." for number in range(rows)]
     files = {
         "numbers": (sample(rows, "gaussian").iloc[:, :6], {}),
         "court cases": (cases, {}),
         "the same, R$ and cp1252": (money, {"sep": ";", "decimal": ",", "encoding": "cp1252"}),
+        "a word far down": (with_word, {}),
+        "line breaks in cells": (cases.assign(ementa=headnotes), {}),
     }
 
     def cost(call: str) -> Any:

@@ -97,12 +97,11 @@ def _text(column: pd.Series, name: str) -> Vector:
     codes, distinct = pd.factorize(column)
     text = _coded(codes, tuple(unicodedata.normalize("NFC", level) for level in distinct))
     labels = [cells.tidy(level) for level in text.levels]
-    marks = cells.decimal_marks(labels)
-    are_codes = all(re.fullmatch("[0-9]+", label) or label in cells.MISSING for label in labels)
-    is_ambiguous = len(marks) == 2 and cells.first_with_mark(labels)
-    if marks and not are_codes and not is_ambiguous:
-        return Vector(text.lookup(cells.to_numbers(labels, marks[0])))
-    doubt = "" if are_codes else _doubt(labels, codes, column.index, name_node(name).text)
+    doubt = ""
+    if not all(re.fullmatch("[0-9]+", x) or x in cells.MISSING for x in labels):  # else codes
+        if (values := cells.numbers(labels, readings={})) is not None:
+            return Vector(text.lookup(values))
+        doubt = _doubt(labels, codes, column.index, name_node(name).text)
     return replace(text, doubt=doubt).with_levels(sorted(set(text.levels), key=dictionary_key))
 
 
@@ -121,8 +120,9 @@ def _doubt(labels: list[str], codes: Any, rows: pd.Index, name: str) -> str:
 
     unit = _COUNTED if filled.sum() > _FEW_LEVELS and mostly(_COUNTED.fullmatch) else _MEASURE
     if len(cells.decimal_marks(labels)) == 2:
+        marked = next(label for label in labels if "." in label or "," in label)
         return (
-            f"In column {name}, {first(cells.first_with_mark(labels))}, where the mark "
+            f"In column {name}, {first(marked)}, where the mark "
             "could set off decimals or thousands. Say which is the decimal mark: "
             '--decimal , or --decimal . (in Python, read the file with decimal=",").'
         )

@@ -136,9 +136,9 @@ def _as_numeric(x: Vector) -> Vector:
     if x.trusted().is_numeric:
         return Vector(x.values)
     labels = [cells.tidy(level) for level in x.levels]
-    if not cells.decimal_marks(labels):
+    if (values := cells.numbers(labels, readings={})) is None:
         raise _Misuse(f"the text ({listing(map(quote, labels), limit=3)}) is not numbers")
-    return Vector(x.lookup(cells.to_numbers(labels, ".")))
+    return Vector(x.lookup(values))
 
 
 def _as_date(x: Vector, format: Vector | None = None) -> Vector:

@@ -9,6 +9,7 @@ from gd.regression.formula.design import Design
 from gd.regression.solver import Floats
 from gd.regression.solver.families import Family
 from gd.regression.wording import listing, quote
+from gd.text import simplified
 
 _DATE = re.compile(r"\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}\b.*")
 
@@ -67,6 +68,8 @@ def notes(design: Design, family: Family) -> list[str]:
             filled = [level for level in vector.levels if level]
             if all(map(_DATE.fullmatch, filled)):
                 found.append(f"Each date in {key} is a level; for a trend, use as.Date({key}).")
+            if len(set(map(simplified, filled))) < len(filled):
+                found.append(f"Some levels of {key} differ only in case, accents or punctuation.")
             if all(map(str.isdigit, filled)):
                 found.append(f"{key} is digits kept as text; for a slope, use as.numeric({key}).")
     return found

@@ -11,6 +11,7 @@ from gd.regression.tables.delimited import read_delimited
 
 MAX_BYTES = 200_000_000
 R_SUFFIXES = (".rds", ".rda", ".rdata")
+_WORKBOOK_STARTS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
 
 
 def read_table(
@@ -31,7 +32,10 @@ def read_table(
             from gd.regression.tables.r_data import read_r_data
 
             return read_r_data(path, sheet)
-        if path.suffix.lower() in (".xlsx", ".xlsm", ".xls", ".ods"):
+        with path.open("rb") as file:
+            start = file.read(4)
+        # Many a court's system writes text or a web page, and names it .xls.
+        if start in _WORKBOOK_STARTS or path.suffix.lower() in (".xlsx", ".ods"):
             from gd.regression.tables.workbook import sheet_as_text
 
             # In a workbook, an empty cell is missing even among words.

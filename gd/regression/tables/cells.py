@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from gd.regression.solver import Floats
 
+Readings = dict[str, str]
 MISSING = frozenset({"", "NA", "NaN", "nan"})
 _LOGICALS = dict.fromkeys(("TRUE", "True", "true", "T", "VERDADEIRO"), True)
 _LOGICALS |= dict.fromkeys(("FALSE", "False", "false", "F", "FALSO"), False)
@@ -20,8 +22,8 @@ def _numeral(decimal: str, thousands: str) -> re.Pattern[str]:
     amount = rf"(?:{plain}|{grouped})"
     sign, missing = "[-+\u2212]", "|".join(MISSING)
     return re.compile(
-        rf"{sign}?{amount}|{sign}? ?R\$ ?{amount}|R\$ ?{sign} ?{amount}"
-        rf"|\((?:R\$ ?)?{amount}\)|R\$ ?\({amount}\)|{sign}?(?i:inf|infinity)|{missing}",
+        rf"{sign}?{amount}|{sign}? ?R\$ *{amount}|R\$ *{sign} ?{amount}"
+        rf"|\((?:R\$ *)?{amount}\)|R\$ *\({amount}\)|{sign}?(?i:inf|infinity)|{missing}",
         re.ASCII,
     )
 
@@ -64,54 +66,47 @@ def decimal_marks(cells: Sequence[str]) -> str:
     return "," if len(marks) == 2 and any("R$" in shape for shape in shapes) else marks
 
 
-def first_with_mark(cells: Iterable[str]) -> str:
-    """The first cell with a point or a comma, or nothing."""
-    return next((cell for cell in cells if "." in cell or "," in cell), "")
+def readings(columns: Iterable[Sequence[str]], separator: str, chosen: str | None) -> Readings:
+    """The decimal mark under which a file's 1.234 is read, and its 1,234; none where in doubt."""
+    if chosen:
+        return dict.fromkeys(".,", chosen)
+    # Money has a decimal comma even in files whose other numbers have points.
+    shown = {decimal_marks(c) for c in columns if "R$" not in "".join(c)} & {".", ","}
+    usual = {",": {"."}, ";": {","}}.get(separator, set())
+    hints = {mark: shown | (usual & {mark}) for mark in ".,"}
+    return {mark: found.pop() for mark, found in hints.items() if len(found) == 1}
 
 
-def to_numbers(cells: Collection[str], decimal: str) -> Floats:
-    """The values of cells that are all numbers under this decimal mark, or missing."""
-    plain = "\n".join([*cells, ""]).translate(_TO_PYTHON[decimal]).splitlines()  # in one call
-    if not MISSING.isdisjoint(cells):
-        plain = ["nan" if cell in MISSING else cell for cell in plain]
-    return np.fromiter(map(float, plain), float, len(plain))
+def numbers(cells: Sequence[str], readings: Readings) -> Floats | None:
+    """The values of cells that are all numbers or missing, if their decimal mark is clear."""
+    mark = decimal_marks(cells)
+    if len(mark) == 2:
+        used = re.search("[.,]", "".join(cells))
+        mark = readings.get(used[0], "") if used else "."
+    if not mark:
+        return None
+    plain = "\n".join([*cells, ""]).translate(_TO_PYTHON[mark]).replace("NA", "").splitlines()
+    return np.array([cell or "nan" for cell in plain], float)
 
 
-class FileMarks:
-    """What a file's first rows, its separator and its user say of the decimal mark."""
-
-    def __init__(self, columns: Iterable[Sequence[str]], separator: str, chosen: str | None):
-        # Money has a decimal comma even in files whose other numbers have points.
-        self.shown = {decimal_marks(c) for c in columns if "R$" not in "".join(c)} & {".", ","}
-        self.usual, self.chosen = {",": ".", ";": ","}.get(separator, ""), chosen
-        self.sure = chosen or _only(self.shown or {self.usual})
-
-    def of(self, labels: list[str]) -> str:
-        """The mark under which a column is numbers. For 1.234, the rest of the file must agree."""
-        if len(marks := decimal_marks(labels)) < 2:
-            return marks
-        if used := {".", ","}.intersection("".join(labels)):
-            return self.chosen or _only(self.shown | (used & {self.usual}))
-        return "."
-
-
-def _only(marks: set[str]) -> str:
-    return next(iter(marks)) if len(marks) == 1 else ""
-
-
-def typed(column: pd.Series, marks: FileMarks) -> tuple[pd.Series, list[str]]:
-    """A column as numbers or logicals if it can be; else as tidy text, with its labels."""
+def typed(column: pd.Series, readings: Readings) -> pd.Series:
+    """A column as numbers or logicals if it can be, or else as tidy text."""
     if column.dtype != object:
-        return column, []
-    written = column.tolist()
-    repeats = len(set(written[:1000])) < 900  # in a column of case numbers, a set only costs time
-    labels = list(set(written)) if repeats else written
-    joined = "".join(labels)  # to see in a few calls that nothing needs tidying, as is usual
-    if tidy(joined) != joined or "".join(map(str.strip, labels)) != joined:
-        column = column.map({label: tidy(label) for label in labels}).astype(object)
-        written, labels = column.tolist(), list(map(tidy, labels))
-    if mark := marks.of(labels):
-        return pd.Series(to_numbers(written, mark), column.index), []
+        return column
+    cells = column.tolist()
+    # Most columns repeat a few labels. For one of case numbers, a set would only cost time.
+    labels = list(set(cells)) if len(set(cells[:1000])) < 900 else cells
+    if not _are_tidy(labels):
+        cells, labels = list(map(cache(tidy), cells)), list(map(tidy, labels))
+        column = pd.Series(cells, column.index, object)
+    if (values := numbers(cells, readings)) is not None:
+        return pd.Series(values, column.index)
     if all(label in _LOGICALS or label in MISSING for label in labels):
-        return column.map(_LOGICALS).astype("boolean"), []
-    return column.mask(column.to_numpy() == "NA") if "NA" in labels else column, labels
+        return column.map(_LOGICALS).astype("boolean")
+    return column.mask(column == "NA") if "NA" in labels else column
+
+
+def _are_tidy(labels: list[str]) -> bool:
+    """Whether `tidy` would change nothing, found in far fewer calls."""
+    joined = "".join(labels)
+    return tidy(joined) == joined and list(map(str.strip, labels)) == labels

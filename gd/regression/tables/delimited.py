@@ -4,7 +4,7 @@ import csv
 import re
 import statistics
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import groupby, islice, zip_longest
 from typing import Any, TextIO
 
@@ -17,47 +17,47 @@ from gd.regression.tables.totals import refuse_totals
 _HEAD_ROWS = 200
 _YEAR = re.compile(r"(19|20)\d\d")  # the one kind of number that often names a column
 _NOTE = re.compile(r"(?i)(nan?)?\s*$|[`*]|(fontes?|notas?|obs|source|notes?)\b|\D*: ")
+_MARKUP = re.compile(r"(?i)\s*<(!doctype|\?xml|html|head|meta|style|div|table)")
 # Before 3.1, pandas' default parser rounds long numbers wrongly.
 _EXACT: dict[str, Any] = {"float_precision": "round_trip"} if pd.__version__ < "3.1" else {}
 
 
 def read_delimited(text: TextIO, decimal: str | None) -> pd.DataFrame:
     """The table in a stream of text."""
-    start = re.sub(r'"[^"]*"', "x", text.read(200_000)).splitlines()[:_HEAD_ROWS]
-    separator = max("\t;,|", key=lambda candidate: _steadiness(start, candidate))
-    head = [[*map(cells.tidy, row)] for row in islice(_rows(text, separator), _HEAD_ROWS)]
+    if _MARKUP.match(text.read(1_000)):
+        raise InputError("it is a web page. Open it in a spreadsheet, and save it as .xlsx.")
+    heads = {separator: [*islice(_rows(text, separator), _HEAD_ROWS)] for separator in "\t;,|"}
+    separator = max(heads, key=lambda candidate: _steadiness(heads[candidate]))
+    head = [[*map(cells.tidy, row)] for row in heads[separator]]
     top = _header_row(head)
     names = head[top - 1]
-    marks = cells.FileMarks(zip_longest(*head[top:], fillvalue=""), separator, decimal)
-    width = max(map(len, head[top - 1 :])) + 1  # one to spare, to show a row that is too long
-    mark = marks.sure or "\1"  # which no number has, so that 1.234 stays text for now
+    readings = cells.readings(zip_longest(*head[top:], fillvalue=""), separator, decimal)
+    # If the mark is in doubt, pandas gets one that no number has, so that 1.234 stays text.
+    mark = next((mark for mark in readings if readings[mark] == mark), "\1")
+    longest = max(map(len, head[top - 1 :]))
     try:
-        body = _parse(text, width, sep=separator, decimal=mark, skiprows=top)
+        body = _parse(text, top, len(names), longest, sep=separator, decimal=mark)
     except pd.errors.ParserError:
-        _refuse_bad_rows(_rows(text, separator), top, len(names))
+        _refuse_bad_rows(text, separator, top, len(names))
         raise InputError("some rows end in extra separators. Save it as .xlsx.") from None
+    body, beyond = body.iloc[:, : len(names)], body.iloc[:, len(names) :]
+    if beyond.count().any() or _may_hide_rows(body, separator):
+        _refuse_bad_rows(text, separator, top, len(names))
     body.index = pd.RangeIndex(top + 1, top + 1 + len(body), name="row")
     body = _cases(body, names)
     if body.empty:
         raise InputError("it has a header but no rows of data.")
-    columns, labels = {}, {}
-    for at, name in enumerate(names + [""] * (width - len(names))):
-        column, found = cells.typed(body[at], marks)
-        if name or column.count():
-            columns[at], labels[at] = column, found
-    # pandas lets two stray quotes swallow the lines between them.
-    if max(columns) >= len(names) or any("\n" in "".join(found) for found in labels.values()):
-        _refuse_bad_rows(_rows(text, separator), top, len(names))
-    table = pd.DataFrame(columns, copy=False)
-    refuse_totals(table, labels)
-    table.columns = pd.Index([names[at] or "X" for at in columns])  # read.csv's name for row names
+    columns = {at: cells.typed(body.pop(at), readings) for at in range(len(names))}
+    table = pd.DataFrame({at: x for at, x in columns.items() if names[at] or x.count()}, copy=False)
+    refuse_totals(table)
+    table.columns = pd.Index([names[at] or "X" for at in table.columns])  # as read.csv names it
     return table
 
 
-def _steadiness(lines: list[str], separator: str) -> int:
-    """The longest run of lines that the separator cuts into the same number of cells."""
-    counts = (line.count(separator) for line in lines if line.strip())
-    return max((len(list(run)) for count, run in groupby(counts) if count), default=0)
+def _steadiness(rows: list[list[str]]) -> int:
+    """The longest run of rows with the same number of cells, more than one."""
+    runs = groupby(map(len, filter(None, rows)))
+    return max((len(list(run)) for width, run in runs if width > 1), default=0)
 
 
 def _header_row(head: list[list[str]]) -> int:
@@ -78,55 +78,67 @@ def _header_row(head: list[list[str]]) -> int:
     return first
 
 
-def _parse(text: TextIO, width: int, **dialect: Any) -> pd.DataFrame:
-    """The columns of plain numbers as numbers, and all others as they are written."""
-    numeric: list[Any] = list(range(width))
-    for rows in (_HEAD_ROWS, None, None):  # the last is for a word far down among numbers
+def _parse(text: TextIO, top: int, named: int, longest: int, **dialect: str) -> pd.DataFrame:
+    """The rows under the header: columns of plain numbers as numbers, and others as written."""
+    columns = range(longest + 1)  # one to spare, to show a row that is too long
+
+    def read(as_text: list[int], **part: Any) -> Any:
         text.seek(0)
         with warnings.catch_warnings(action="ignore"):
-            body: Any = pd.read_csv(
+            return pd.read_csv(
                 getattr(text, "name", text),  # pandas is faster on a file that it opens
                 encoding=text.encoding,
-                nrows=rows,
-                names=range(width),
                 index_col=False,
                 compression=None,
-                dtype={at: object for at in range(width) if at not in numeric},
-                na_values=dict.fromkeys(numeric, tuple(cells.MISSING)),
+                dtype=dict.fromkeys(as_text, object),
+                na_values={at: cells.MISSING for at in columns if at not in as_text},
                 keep_default_na=False,
                 skip_blank_lines=False,
                 skipinitialspace=True,
-                **dialect | _EXACT,
+                **{"names": columns, "skiprows": top} | dialect | part | _EXACT,
             )
-        expected, numeric = numeric, [at for at in numeric if body[at].dtype.kind in "iuf"]
-        if rows is None and numeric == expected:
-            break
-    return pd.DataFrame(body)
+
+    def text_columns(part: pd.DataFrame) -> list[int]:
+        return [at for at in range(named) if part[at].dtype.kind not in "iuf"]
+
+    expected = text_columns(read([], nrows=_HEAD_ROWS))
+    body: pd.DataFrame = read(expected)
+    if late := [at for at in text_columns(body) if at not in expected]:  # a word among numbers
+        body[late] = read(late, names=range(named), usecols=late, skiprows=top - 1, header=0)
+    return body
 
 
-def _rows(text: TextIO, separator: str) -> Iterator[list[str]]:
-    """Each row's cells, by a parser that is slower than pandas' but refuses a stray quote."""
+def _rows(text: TextIO, separator: str, strict: bool = False) -> Iterator[list[str]]:
     csv.field_size_limit(2**30)  # a cell may hold a whole judgment
     text.seek(0)
-    number = 1
+    return csv.reader(text, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _may_hide_rows(body: pd.DataFrame, separator: str) -> bool:
+    """Whether a cell may be rows that pandas ran together, as it does between two stray quotes."""
+    enough = body.shape[1] - 1
+    for _, column in body.select_dtypes(object).items():
+        text = column.tolist()
+        if "\n" in "".join(text) and any(x.count(separator) >= enough for x in text if "\n" in x):
+            return True
+    return False
+
+
+def _refuse_bad_rows(text: TextIO, separator: str, top: int, width: int) -> None:
+    """Name the first row that is too long or has a stray quote. This is slower than pandas."""
+    number = 0
     try:
-        for row in csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True):
-            yield row
-            number += 1
+        for number, row in enumerate(_rows(text, separator, strict=True), 1):
+            if len(row) > width and number > top and any(map(str.strip, row[width:])):
+                raise InputError(
+                    f"row {number} has {len(row)} cells, but the header has {width}. Name every "
+                    "column, and put quotes around values that contain the separator."
+                )
     except csv.Error:
         raise InputError(
-            f"row {number} has a quote that does not close at the end of its cell. "
+            f"row {number + 1} has a quote that does not close at the end of its cell. "
             "Remove it, or save the file as .xlsx."
         ) from None
-
-
-def _refuse_bad_rows(rows: Iterable[list[str]], top: int, width: int) -> None:
-    for number, row in enumerate(rows, 1):
-        if len(row) > width and number > top and any(map(str.strip, row[width:])):
-            raise InputError(
-                f"row {number} has {len(row)} cells, but the header has {width}. Name every "
-                "column, and put quotes around values that contain the separator."
-            )
 
 
 def _cases(body: pd.DataFrame, names: list[str]) -> pd.DataFrame:

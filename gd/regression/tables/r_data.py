@@ -115,13 +115,11 @@ def _strings(items: list[RObject]) -> Any:
     encoding = "utf-8"
     with suppress(InputError):  # an unreadable byte is shown escaped, and costs nothing else
         encoding = encoding_of(b" ".join(unmarked), "it") if unmarked else encoding
-    text = np.full(len(items), None)
-    for at, content in enumerate(item.value for item in items):
-        if content is not None:
-            text[at] = content.decode(
-                encoding if content in unmarked else "utf-8", "backslashreplace"
-            )
-    return text
+    decoded = [
+        None if x is None else x.decode(encoding if x in unmarked else "utf-8", "backslashreplace")
+        for x in (item.value for item in items)
+    ]
+    return np.array(decoded, object)
 
 
 def _values(vector: RObject) -> Any:
@@ -135,8 +133,7 @@ def _frame(frame: RObject) -> pd.DataFrame:
     names = _attribute(frame, "names")
     table = pd.DataFrame(dict(enumerate(map(_column, frame.value))), copy=False)
     table.index = pd.RangeIndex(1, len(table) + 1, name="row")
-    text = table.select_dtypes([object, "category"]).items()
-    refuse_totals(table, {at: [x for x in column if isinstance(x, str)] for at, column in text})
+    refuse_totals(table)
     table.columns = pd.Index(names)
     contrasts = {}
     for name, column in zip(names, frame.value, strict=True):
@@ -152,7 +149,7 @@ def _column(vector: RObject) -> Any:
     """A column as pandas holds it. One that is not a value a row is refused when it is used."""
     classes, kind = _attribute(vector, "class"), vector.info.type.name
     if kind not in ("LGL", "INT", "REAL", "STR") or np.prod(_attribute(vector, "dim")[1:]) != 1:
-        return pd.Series([[]])
+        return pd.Series([()])  # a cell that is no number or text
     values = _values(vector)
     if "factor" in classes:
         levels = ["NA" if level is None else level for level in _attribute(vector, "levels")]

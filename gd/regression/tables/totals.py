@@ -1,4 +1,8 @@
-"""Find rows of totals and means, which would pass for cases, and for very influential ones."""
+"""Find rows of totals and means, which would pass for cases, and for very influential ones.
+
+A row is suspect for its label, or for holding a column's largest value. It is a summary if its
+numbers are the sums or means of other rows, against the odds. A few labels need no numbers.
+"""
 
 import re
 from collections.abc import Iterator
@@ -8,94 +12,93 @@ import numpy as np
 import pandas as pd
 
 from gd.errors import InputError
-from gd.regression.solver import Floats
 from gd.regression.wording import listing
 
-# Some labels never name a case. Others may ("Perda Total", "Média"), so their numbers decide.
+_MEAN = "m[eé]dia(na)?|mean|average"
+_WORD = f"(sub-?)?tota(l|is)|soma(tório)?|brasil|{_MEAN}"
+_REGION = "(região )?(norte|nordeste|sudeste|sul|centro.oeste)"
+_SUSPECT = re.compile(rf"(?i)\W*({_WORD})\b|.*\b({_WORD})\W*$|{_REGION}$")  # so is "Perda Total"
 _SURE = re.compile(r"(?i)sub-?tota|(total|m[eé]dia) geral|grand total")
 _SURE_AT_AN_END = re.compile(r"(?i)(total|totais|soma|mediana):?")
-_MEANS = ("média", "media", "mean", "average")
-_WORDS = ("total", "totais", "soma", "brasil", *_MEANS)
-_WORDED = re.compile(r"(?i)\W*(sub-?)?({0})(na|tório)?\b|.*\b({0})\W*$".format("|".join(_WORDS)))
-_BEYOND_CHANCE = 1e4  # the product of the values that equal sums
-_ROWS_TRIED = 9
 
 
-def refuse_totals(table: pd.DataFrame, labels: dict[Any, list[str]]) -> None:
-    """Raise if any row summarises others. `labels` has each column's text."""
-    numbers = table[[at for at in table if table[at].dtype.kind in "iuf"]]
-    text = table[[at for at in labels if labels[at]]].astype(object)
+def refuse_totals(table: pd.DataFrame) -> None:
+    """Raise if any row summarises others. The index numbers the rows."""
+    numbers, text = table.select_dtypes("number"), table.select_dtypes([object, "category"])
+    largest = {column.idxmax() for _, column in numbers.items() if (column > 0).sum() > 6}
+    # If there are summaries, one is near an end or holds a largest value.
+    sample = text.loc[[*{*text.index[:2_000], *text.index[-2_000:], *largest}]].astype(object)
     with np.errstate(all="ignore"):
-        found = set(_unlabelled(numbers, text))
-        for at in text:
-            for group in filter(None, _suspect_labels(labels[at])):
-                found.update(_labelled(numbers.to_numpy(np.float64), text[at], group))
-    if rows := [str(table.index[row]) for row in sorted(found)]:
-        subject = f"row {rows[0]} looks like a row"
-        subject = subject if len(rows) == 1 else f"rows {listing(rows, 10)} look like rows"
-        raise InputError(f"{subject} of totals or means. Keep only the rows that are cases.")
+        found = set(_grand_totals(largest, numbers, sample))
+        for at, column in text.items():
+            for labels in _suspects(column.astype(object), set(map(str, sample[at].fillna("")))):
+                if _add_up(labels, numbers) or _say_so(labels, table, at == text.columns[0]):
+                    found.update(labels.index)
+    if rows := listing(map(str, sorted(found)), 10):
+        what = f"rows {rows} look like rows" if len(found) > 1 else f"row {rows} looks like a row"
+        raise InputError(f"{what} of totals or means. Keep only the rows that are cases.")
 
 
-def _suspect_labels(labels: list[str]) -> Iterator[list[str]]:
-    """Groups of labels that may mark summaries: blanks, those with a word, each bare word."""
-    yield [blank for blank in ("", "NA") if blank in labels]
-    joined = "".join(labels).lower()  # quick looks spare most columns; every word has an "a"
-    if "a" in joined and any(word in joined for word in _WORDS):
-        worded = set(filter(_WORDED.match, labels))
-        yield list(worded)
-        yield from ([label] for label in worded if label.lower() in _WORDS and len(worded) > 1)
-
-
-def _unlabelled(numbers: pd.DataFrame, text: pd.DataFrame) -> Iterator[int]:
-    """The rows that hold the sums of all others, unless they share a label with some of them."""
-    columns = [numbers[at].to_numpy(np.float64) for at in numbers if len(numbers) > 6]
-    sums = np.array([x.sum(where=np.isfinite(x)) for x in columns])
-    for row in {int(np.argmax(x == np.fmax.reduce(x))) for x in columns}:
-        # With levels of subtotals, a column adds up to three or four times its total.
-        if any(_are_sums(np.array([x[row] for x in columns]), sums / n) for n in (2, 3, 4)):
-            shared = text.eq(text.iloc[row].replace("", None)).sum()
-            if not shared.between(2, len(text) - 1).any():
+def _grand_totals(rows: set[Any], numbers: pd.DataFrame, text: pd.DataFrame) -> Iterator[int]:
+    """Those rows that hold the sums of all others, unless they share a label with some of them."""
+    sums, least = numbers.sum(), numbers.min()
+    for row in rows:
+        sharing = text.eq(text.loc[row].replace("", None)).sum()
+        if sharing.between(2, len(text) - 1).any():
+            continue
+        values: Any = numbers.loc[row]
+        values = values.mask(values == least)  # such as the table's one year
+        for levels in (1, 2, 3):  # each level of subtotals counts the cases once more
+            others = (sums - values) / levels
+            if _match(values, others, others, is_suspect=levels == 1 and any(sharing < 2)):
                 yield row
 
 
-def _labelled(numbers: Floats, column: pd.Series, labels: list[str]) -> Iterator[int]:
-    """Those rows with these labels that are totals by name, or all of them if most add up."""
-    rows = np.flatnonzero(column.isin([np.nan if label == "NA" else label for label in labels]))
-    counts = column.iloc[rows].value_counts()
-    for label in filter(_SURE.match, labels):
-        yield from np.flatnonzero(column == label).tolist()
-    for row in rows[(rows == 0) | (rows >= len(column) - 3)]:
-        if _SURE_AT_AN_END.fullmatch(label := str(column.iloc[row])) and counts[label] == 1:
-            yield int(row)
-    edges = [-1, *rows[: _ROWS_TRIED + 1], len(column)]
-    votes = []
-    for before, row, after in zip(edges, edges[1 : _ROWS_TRIED + 1], edges[2:], strict=False):
-        blocks = [numbers[before + 1 : row], numbers[row + 1 : after]]
-        if len(rows) < 3:  # a summary of the whole table may stand anywhere
-            blocks.append(np.delete(numbers, rows, axis=0))
-        is_mean = any(word in str(column.iloc[row]).lower() for word in _MEANS)
-        if blocks := [block for block in blocks if len(block) > 1]:
-            votes.append(any(_summarises(numbers[row], b, is_mean, numbers) for b in blocks))
-    needed = 1 if len(rows) < 3 else max(len(votes) / 2, 2)  # to tell them from a level
-    if sum(votes) >= needed:
-        yield from rows.tolist()
+def _suspects(column: pd.Series, sample: set[str]) -> Iterator[pd.Series]:
+    """Groups of cells that may label summaries: the empty ones, and those with a word for it."""
+    if "" in sample:
+        yield column[column.isna() | (column == "")].fillna("")
+    if any(map(_SUSPECT.match, sample)):
+        worded = column[column.isin([*filter(_SUSPECT.match, column.dropna().unique())])]
+        yield from (worded, worded[worded.str.match(_SURE)])
+        for word in worded[worded.str.fullmatch(rf"(?i)({_WORD}):?")].unique():
+            yield worded[worded == word]
 
 
-def _are_sums(values: Floats, sums: Floats) -> bool:
-    """Whether some of the values equal these sums to more digits than chance would give."""
-    is_sum = np.isclose(values, sums, rtol=1e-9, atol=0) & np.isfinite(values)
-    return bool(np.fmax(np.abs(values[is_sum]), 1).prod() >= _BEYOND_CHANCE)
-
-
-def _summarises(values: Floats, block: Floats, is_mean: bool, numbers: Floats) -> bool:
-    """Whether most of a row's values are the block's sums, or means, as a report rounds them."""
-    sums = np.nansum(block, axis=0)
-    exact = sums / np.isfinite(block).sum(axis=0) if is_mean else sums
-    shown = [exact, exact.round(), exact.round(1), exact.round(2)]
-    matches = np.isclose(values, shown, rtol=1e-4, atol=0).any(axis=0)
-    agreeing = matches | (block == values).all(axis=0)  # such as the year that the block is for
-    is_most = 2 * agreeing.sum() > np.isfinite(values).sum() and matches.sum() * len(block) > 4
-    if not is_most and not (len(block) > 2 and _are_sums(values, sums)):
+def _say_so(labels: pd.Series, table: pd.DataFrame, is_first: bool) -> bool:
+    """Whether no case has such labels, and they lead their rows or have empty cells beside them."""
+    is_at_an_end = len(labels) == 1 and labels.index[0] in (table.index[0], *table.index[-3:])
+    if not all(_SURE.match(x) or (is_at_an_end and _SURE_AT_AN_END.fullmatch(x)) for x in labels):
         return False
-    # A value that many rows have, such as a 1, proves nothing.
-    return bool(((numbers == values).sum(axis=0)[matches] <= max(0.05 * len(numbers), 2)).any())
+    return is_first or all(table.loc[labels.index].replace("", None).isna().any(axis=1))
+
+
+def _add_up(labels: pd.Series, numbers: pd.DataFrame) -> bool:
+    """Whether the rows summarise the blocks between them. The first nine decide for all."""
+    is_few = len(labels) < 3
+    edges: list[Any] = [0, *labels.index[:10], numbers.index[-1] + 1]
+    votes = []
+    for before, row, after in zip(edges, edges[1:10], edges[2:], strict=False):
+        blocks = [numbers.loc[before + 1 : row - 1], numbers.loc[row + 1 : after - 1]]
+        if is_few:  # a summary of the whole table may stand anywhere
+            blocks.append(numbers.drop(labels.index))
+        if blocks := [block for block in blocks if len(block) > 1]:
+            votes.append(any(_summarises(numbers.loc[row], labels[row], b) for b in blocks))
+    return any(votes) if is_few else sum(votes) >= max(len(votes) / 2, 2)
+
+
+def _summarises(values: Any, label: str, block: pd.DataFrame) -> bool:
+    values = values.mask((block == values).all())  # such as the year that the block is for
+    if re.search(_MEAN, label.lower()):
+        return _match(values, block.mean(), block.std(), is_suspect=True)
+    return _match(values, block.sum(), block.sum(), is_suspect=True)
+
+
+def _match(values: pd.Series, exact: pd.Series, spread: pd.Series, is_suspect: bool) -> bool:
+    """Whether values are the exact ones, rounded. Each would be so by chance about once in
+    spread / step rows. Less is asked if the row's label is suspect and most of its values match."""
+    decimals = sum(values != values.round(digits) for digits in range(4))
+    step = np.fmax(0.1**decimals, 1e-5 * values.abs())
+    odds = (spread.abs() / step)[(values - exact).abs() <= step / 2].clip(lower=1)
+    needed = 10 if is_suspect and len(odds) > values.count() / 2 else 10_000
+    return bool(odds.to_numpy().prod() >= needed)

@@ -49,10 +49,10 @@ def _rows(path: Path, name: str | None) -> list[list[Any]]:
 
 def _text(value: object) -> str:
     """A cell as text. A duration counts days. 1.25 is 125e-2, which suits either decimal mark."""
-    if isinstance(value, time | timedelta):
-        value = pd.Timedelta(str(value) if isinstance(value, time) else value) / pd.Timedelta(
-            days=1
-        )
+    if isinstance(value, time):
+        value = pd.Timedelta(str(value))
+    if isinstance(value, timedelta):
+        value = value / timedelta(days=1)
     if not isinstance(value, float):
         return str(value).removesuffix(" 00:00:00")
     if value.is_integer():

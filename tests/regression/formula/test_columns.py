@@ -63,3 +63,9 @@ def test_text_that_is_hardly_categories_needs_factor(x, message):
 )
 def test_numbered_categories_are_categories(x):
     assert len(fit("y ~ x", pd.DataFrame({"x": x, "y": range(len(x))})).params) == len(x)
+
+
+def test_two_spellings_of_a_level_are_noted():
+    frame = pd.DataFrame({"x": ["São Paulo", "SAO PAULO", "Itu"], "y": [1, 2, 4]})
+    assert "differ only in case" in fit("y ~ x", frame).notes[0]
+    assert not fit("y ~ x", frame[1:]).notes

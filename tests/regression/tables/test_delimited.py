@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import chain, cycle
 
 import numpy as np
 import pandas as pd
@@ -29,6 +30,7 @@ BRAZILIAN = 'ação;valor;n\nSaúde;1.234,50;1\n"Água; luz";20;2\nSaúde;-0,25;
         BRAZILIAN.replace(";", "\t").replace("\t luz", "; luz"),
         BRAZILIAN.replace("\n", ";\n\n") + ";;;\n",
         BRAZILIAN.replace("1.234", "1\xa0234").replace("-0,25", "(0,25)"),
+        BRAZILIAN.replace("1.234", " R$     1.234").replace(";20;", "; R$        20,00 ;"),
         BRAZILIAN.replace("ú", "u\u0301", 1).replace("ç", "c\u0327"),
         "Relatório, 2024\nTJSP, capital\n\n" + BRAZILIAN,
         "```\n" + BRAZILIAN + "Fonte - CNJ;;\n* estimado\nExtraído em: 2024\n```",
@@ -83,6 +85,7 @@ def test_the_file_or_the_user_settles_1234(read, content, options, expected):
         ("1,2\n3,4", "Add a header"),
         ("y,x\n", "no rows"),
         ("", "empty"),
+        ("\n<HTML><table><tr><td>y</td><td>x</td></tr></table>", "web page"),
         (b"\x81\x8d\x90\xff", "not UTF-8 or Windows-1252"),
     ],
 )
@@ -112,6 +115,32 @@ def test_a_doubtful_column_can_be_unused_or_categories(read):
     frame = read("y,x\n1,1\n2,2\n4,3+\n5,1")
     assert fit("y ~ . - x", frame).params.item() == 3
     assert list(fit("y ~ factor(x)", frame).params.index[1:]) == ["factor(x)2", "factor(x)3+"]
+
+
+@pytest.mark.parametrize("place", [1, 3])
+@pytest.mark.parametrize(
+    "unused",
+    [
+        ["#N/D", "", "NA", "-", "\x01?", "=1+1", "Fonte: CNJ", "1e999"],
+        ["1", "2,5", "3.5", "TRUE", "sigiloso", "01/02/2024", "9" * 30],
+        ["Total", "Subtotal", "Média", "Total geral", "Brasil", "Norte"],
+        [*["Parcial"] * 299, "Total"],
+        ["1.234", "5.678"],
+        ["1.234", "5,678", "1,234.5", "1.234,5"],
+        ['"Urgente" disse', 'tubo de 5"', '"a;b;c;d"', '"duas\nlinhas"'],
+        ["5000", "5000", "10000", *["0"] * 297],
+        [""],
+    ],
+)
+def test_an_unused_column_does_not_matter(read, sample, unused, place):
+    cases = sample[["assunto", "tempo", "valor"]].fillna(1).round(2)
+    rows = [
+        line.split(";") for line in cases.to_csv(sep=";", decimal=",", index=False).splitlines()
+    ]
+    for row, cell in zip(rows, chain(["obs"], cycle(unused)), strict=False):
+        row.insert(place, cell)
+    table, formula = read("\n".join(map(";".join, rows))), "tempo ~ valor + assunto"
+    assert fit(formula, table).as_dict() == fit(formula, cases).as_dict()
 
 
 def test_missing_values_logicals_and_row_names_are_read_as_by_r(read):

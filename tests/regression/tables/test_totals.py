@@ -65,3 +65,26 @@ def test_levels_with_such_words_are_levels(read, cases, seed):
     levels = ["Total", "Parcial", "Média", "Perda Total", "Banco do Brasil", ""]
     table = cases.assign(assunto=np.random.default_rng(seed).choice(levels, 60))
     assert list(read(saved(table))["assunto"]) == list(table["assunto"])
+
+
+@pytest.mark.parametrize("at", [0, 4, 8])
+def test_a_total_of_small_numbers_under_any_label(read, at):
+    rows = [f"2023,{n}ª Vara,{n % 3 + 1},{n % 2}" for n in range(8)]
+    rows.insert(at, "2023,Foro Central,15,4")
+    with pytest.raises(InputError, match=f"row {at + 2} looks"):
+        read("\n".join(["ano,vara,juris,y", *rows]))
+
+
+def test_regions_among_their_states(read):
+    content = """uf;novos;juízes
+        Norte;690;31\nAcre;120;9\nPará;570;22
+        Sul;2450;85\nParaná;1100;41\nRio Grande do Sul;1350;44
+        Sudeste;13300;320\nSão Paulo;9000;200\nMinas Gerais;4300;120"""
+    with pytest.raises(InputError, match="rows 2, 5, 8 look"):
+        read(content)
+
+
+def test_a_long_table_is_searched_in_the_middle_too(read, cases):
+    half = pd.concat([cases] * 50)
+    with pytest.raises(InputError, match="row 3002 looks"):
+        read(saved(half, summary(half, "Total de 2022", "sum"), half))

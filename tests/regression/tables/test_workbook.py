@@ -92,3 +92,9 @@ def test_an_ods_is_read_unless_it_has_merged_rows(tmp_path):
 def test_a_damaged_workbook_is_explained(read, name):
     with pytest.raises(InputError, match="not a workbook"):
         read("y,x\n1,2", name)
+
+
+def test_a_file_is_read_as_what_it_is_whatever_its_name(read, sheet, tmp_path):
+    expected = sheet([["y", "x"], [1, 2.5]]).to_dict()
+    assert read((tmp_path / "data.xlsx").read_bytes(), "d.csv").to_dict() == expected
+    assert read("y\tx\n1\t2,5", "d.xls").to_dict() == expected
