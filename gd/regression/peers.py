@@ -8,7 +8,7 @@ import pandas as pd
 
 from gd.errors import InputError
 from gd.regression.formula.columns import Columns
-from gd.regression.formula.design import Design
+from gd.regression.formula.terms import expand
 from gd.regression.formula.vectors import Vector
 from gd.regression.result import Fit, json_numbers
 from gd.regression.solver.curvature import lengths
@@ -44,9 +44,10 @@ def statsmodels_fit(result: Fit) -> dict[str, Any]:
         }
 
 
-def columns_for_r(design: Design) -> pd.DataFrame:
+def columns_for_r(formula: str, frame: pd.DataFrame) -> pd.DataFrame:
     """The columns that a formula uses, as we read them; dates are numbers."""
-    terms, columns = design.terms, Columns(design.source)
+    columns = Columns(frame)
+    terms = expand(formula, columns.names)
     used = {name for node in (terms.response, *terms.variables.values()) for name in node.names()}
     return pd.DataFrame({name: _series(columns[name]) for name in columns.names if name in used})
 

@@ -75,7 +75,7 @@ def test_r_gets_a_rewritten_formula_and_only_the_used_columns_cleaned():
         }
     )
     result = fit("y~v+I(a=='x')", frame)
-    table = columns_for_r(result.design)
+    table = columns_for_r(result.formula, frame)
     assert result.formula == 'y ~ v + I(a == "x")'
     assert table.dtypes.astype(str).to_dict() == {"y": "boolean", "v": "float64", "a": "object"}
     assert_allclose(table["v"], [1000.5, np.nan, 2])

@@ -13,7 +13,6 @@ from gd.errors import InputError
 from gd.files import BUNDLED, read_text
 from gd.live_r.session import RSession
 from gd.regression import Fit, fit
-from gd.regression.formula.design import build_design
 from gd.regression.peers import columns_for_r, statsmodels_fit
 from gd.values.python import MOST_ITEMS, from_python
 from gd.values.value import plain
@@ -47,11 +46,12 @@ def peer_checks(result: Fit, frame: pd.DataFrame, r: RSession | None) -> list[Ve
 
 
 def r_fit(r: RSession, formula: str, frame: pd.DataFrame, family: str) -> dict[str, Any]:
-    """R's fit of a model, or an "error". R reads a file of its own itself, to check our reading."""
-    design = build_design(formula, frame)
-    columns, source = columns_for_r(design), frame.attrs.get("r_file")
-    # R gets the formula as written again from its syntax tree, never as it was typed.
-    args = {"formula": plain(design.terms.formula), "family": plain(family)}
+    """R's fit of a model, or an "error". R reads a file of its own itself, to check our reading.
+
+    R runs the formula, so a user's must come from a `Fit`, which has checked and rewritten it.
+    """
+    columns, source = columns_for_r(formula, frame), frame.attrs.get("r_file")
+    args = {"formula": plain(formula), "family": plain(family)}
     if source:
         names = [unicodedata.normalize("NFC", name) for name in frame.columns]
         args |= {key: plain(value) for key, value in (source | {"columns": names}).items()}

@@ -127,10 +127,10 @@ def _doubt(labels: list[str], codes: Any, rows: pd.Index, name: str) -> str:
             '--decimal , or --decimal . (in Python, read the file with decimal=",").'
         )
     if mostly(cells.looks_numeric):
-        strays = min(([x for x in labels if not cells.is_numeral(x, m)] for m in ",."), key=len)
+        unread = ([x for x in labels if mark not in cells.decimal_marks([x])] for mark in ",.")
         return (
-            f"Column {name} is mostly numbers, but {first(strays[0])}, which does not read as one "
-            f"of them. Correct or empty that cell, or write factor({name}) for categories."
+            f"Column {name} is mostly numbers, but {first(min(unread, key=len)[0])}, which does "
+            f"not read as one. Correct or empty that cell, or write factor({name}) for categories."
         )
     if mostly(unit.fullmatch):
         return (

@@ -20,7 +20,6 @@ from gd.regression.wording import listing, quote
 
 MAX_CELLS = 500_000_000
 MAX_MAGNITUDE = 1e100
-INTERCEPT = "(Intercept)"
 
 
 @dataclass(frozen=True)
@@ -84,11 +83,8 @@ def build_design(formula: str, frame: pd.DataFrame) -> Design:
             variables[key] = variables[key].without_unused_levels()
 
     codings = _code_terms(terms, variables, len(rows))
-    names, owners = [], []
-    for term in codings:
-        term_names = _column_names(term)
-        names += term_names
-        owners += [tuple(coding.variable for coding in term)] * len(term_names)
+    names = [name for term in codings for name in _column_names(term)]
+    owners = [tuple(c.variable for c in term) for term in codings for _ in _column_names(term)]
     matrix, offset = _fill(terms, codings, variables, len(rows))
     dropped = len(frame) - len(rows)
     return Design(
@@ -200,9 +196,7 @@ def _code(key: str, vector: Vector, contrasted: bool | None) -> Coding:
 
 
 def _column_names(term: list[Coding]) -> list[str]:
-    if not term:
-        return [INTERCEPT]
-    names = term[0].names
+    names = term[0].names if term else ["(Intercept)"]
     for coding in term[1:]:
         names = [f"{left}:{right}" for right in coding.names for left in names]
     return names

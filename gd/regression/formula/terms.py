@@ -80,8 +80,13 @@ class _Expansion:
                 f"{node.text} cannot be a term. Write a column's name without quotes (in "
                 "`backticks` if it has spaces), and arithmetic inside I(), as in I(valor / 1000)."
             )
+        if node.kind == "operator" and node.head in ("~", "|"):
+            raise InputError(
+                f"The formula cannot have the term {node.text}. It takes one ~ and no random "
+                'effects; for a logical "or", write I(a | b).'
+            )
         if node.kind != "operator" or node.head not in (*_ALGEBRA, "(", "^", "%in%"):
-            return OrderedSet([self.variable(_checked(node))])
+            return OrderedSet([self.variable(node)])
         if len(node.args) == 1:
             inner = self.terms(node.args[0], adding_last)
             return OrderedSet() if node.head == "-" else inner
@@ -97,15 +102,6 @@ class _Expansion:
     def variable(self, node: Node) -> Term:
         self.variables.setdefault(node.text, node)
         return Term([Factor(node.text)])
-
-
-def _checked(node: Node) -> Node:
-    if node.kind == "operator" and node.head in ("~", "|"):
-        raise InputError(
-            f"The formula cannot have the term {node.text}. It takes one ~ and no random effects; "
-            'for a logical "or", write I(a | b).'
-        )
-    return node
 
 
 def _power(base: OrderedSet[Term], exponent: Node) -> OrderedSet[Term]:

@@ -52,10 +52,6 @@ def looks_numeric(cell: str) -> bool:
     return _NUMBER_LIKE.fullmatch(cell) is not None
 
 
-def is_numeral(cell: str, decimal: str) -> bool:
-    return _NUMERALS[decimal].fullmatch(cell) is not None
-
-
 def decimal_marks(cells: Sequence[str]) -> str:
     """The decimal marks under which every cell is a number: ".", ",", both or neither."""
     if len(cells) > 100 and not decimal_marks(cells[:100]):  # most text shows itself at once
