@@ -1,5 +1,6 @@
 """Find where a script holds a result: by its name, or else by its value."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from gd.checking.runs import Sighting
@@ -9,6 +10,7 @@ from gd.suites.cases import Case
 from gd.suites.trial import Trial, tried
 from gd.text import simplified
 from gd.values.labels import Reading
+from gd.values.outcome import Outcome
 
 NEAR = 0.5  # of R's number: a variable no farther off may be meant as the result
 
@@ -41,6 +43,18 @@ def has_grown(trial: Trial) -> bool:
                 only.expected
             )
     return False
+
+
+def is_rearranged(trial: Trial) -> bool:
+    """Whether a value has R's items, in another order."""
+
+    def items(outcome: Outcome) -> Counter[str]:
+        cells = (
+            cell for v in (outcome.value.vectors() if outcome.value else ()) for cell in v.items
+        )
+        return Counter(f"{c:.9g}" if isinstance(c, int | float) else str(c) for c in cells)
+
+    return items(trial.case.expected) == items(trial.obtained)
 
 
 def by_value(

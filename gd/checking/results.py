@@ -1,5 +1,6 @@
 """Examine a script's results, in R's order, so that one mistake costs one result."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -19,7 +20,9 @@ from gd.values.value import Value
 
 RUN_PRICE = 0.1  # in nominal seconds
 EDITED_SECONDS = 2.0
+SORTS = re.compile(r"\b(sort|order|arrange|rev|rank|fct_\w+|levels)\b")
 UNCHECKED = {  # for the parity table
+    "other-order": "it has R's items in another order, and is not required",
     "not-required": "the script lacks it, and it is not required",
     "input-not-found": "the script has no variable for one of its inputs",
     "follows": "it is built on a wrong result",
@@ -84,6 +87,9 @@ class ResultExaminer:
             return self._on_draw(own_draw, given.seen.own_sizes[own_draw])
         if not self.site and not self.spec.required and not self.runner.damage:
             return self._unchecked("not-required", optional=True)
+        if self.failed_on and self._only_rearranged(trials):
+            self.failed_on = set()  # the results that are built on it answer for its order
+            return self._unchecked("other-order", optional=True)
         draws = [name for name in unfound if inputs[name].kind == "drawn"]
         typed = [name for name in unfound if inputs[name].kind == "typed"]
         if not self.site and (self.runner.damage or not draws or not self._has_chance()):
@@ -223,6 +229,11 @@ class ResultExaminer:
             if value and n != SEED and n in self.recipe.source
         }
         return spelled or {name: args[name] for name in self.recipe.needs if name in args}
+
+    def _only_rearranged(self, trials: list[Trial]) -> bool:
+        """Whether it is a step on the way, and differs only in an order that R does not ask for."""
+        free = not self.spec.required and not SORTS.search(self.recipe.source)
+        return free and all(finding.is_rearranged(trial) for trial in trials if trial.failed)
 
     def _has_chance(self) -> bool:
         return any(sketch.random for sketch in self.runner.sketches.all)

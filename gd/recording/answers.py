@@ -31,6 +31,8 @@ class Answers:
     def __init__(self, replayer: Replayer, variable: str) -> None:
         self.variable, self.behind = variable, replayer.flow.behind(variable)
         self.given = replayer.given
+        writers = replayer.flow.last_writer
+        self._built_on = [n for n in self.given.results if writers.get(n) in self.behind]  # and it
         names = {name for at in self.behind for name in replayer.words[at].names}
         self._minds_na = any(map(MISSING.fullmatch, replayer.words[self.behind[-1]].names))
         self.iterative = "glm" in names
@@ -42,11 +44,13 @@ class Answers:
 
     def case(self, name: str, sample: Sample, replay: Replay, others: list[Replay]) -> Case | None:
         """The result's case in a replay, if it is fair. In `others`, glm stops elsewhere."""
-        value, usual = replay.results[self.variable], self.given.results[self.variable]
+        value = replay.results[self.variable]
         steps = [(replay.steps[at], self.given.steps[at]) for at in self.behind]
         if any(step.error or step.warned > first.warned for step, first in steps):
             return None
-        if any(vector.type == "other" for vector in value.vectors()) or _degenerate(value, usual):
+        if any(vector.type == "other" for vector in value.vectors()):
+            return None
+        if any(_degenerate(replay.results[n], self.given.results[n]) for n in self._built_on):
             return None
         case = Case(name, {}, Outcome(value=value), unprobed=True)
         others = others if self.iterative else []

@@ -137,10 +137,11 @@ def _add_script(
     )
     hidden = trim(replayer)
     spec.script, spec.results = "script.R", found.results
+    required = [name for name, result in found.results.items() if result.required]
     spec.inputs = {
         name: given
         for name, given in found.inputs.items()
-        if given.kind != "typed" or is_data(replayer, name)
+        if given.kind != "typed" or is_data(replayer, name, required)
     }
     replayer.specs = spec.inputs
     domains = TypedInputs(replayer, Random(0)).domains()

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import count, cycle
+from itertools import count, cycle, product
 from random import Random
 from typing import NamedTuple
 
@@ -23,7 +23,8 @@ WAYS = ("subset", "shuffle", "edges", "balanced", "resample")
 FEW_LEVELS = 6  # a column with no more is a category, and a sample has each of its levels
 MISSING = re.compile(r"is\.na|na\.rm|na\.omit|complete\.cases|useNA|coalesce|\w+_na")
 TERMS = ("as given", "may be missing", "beyond: missing")  # of a column's domain
-SMALL_TABLE = 200  # rows; beside a larger one, it is a list to look things up in
+SMALL_TABLE = 200  # rows; one that is joined to a larger table is cut only in some ways
+CUTTING = ("subset", "edges", "tiny")
 
 
 class Sample(NamedTuple):
@@ -117,11 +118,14 @@ class Sampler:
         found = {main: self._sampled(tables[main], way, size)}
         for name in others:
             table = tables[name]
-            rows = self._linked(table, tables[main], found[main])
-            if rows is None and (height(table) > SMALL_TABLE or table.names == tables[main].names):
+            alike = table.names == tables[main].names
+            key = None if alike else self._key(table, tables[main])
+            if key is None:
                 found[name] = self._sampled(table, way, size)
-            elif rows is not None and height(table) > SMALL_TABLE:
-                found[name] = with_rows(table, rows)
+            elif height(table) > SMALL_TABLE or (height(table) > 2 * FEW_LEVELS and way in CUTTING):
+                keys = list(map(str, table.items[key[0]].items))
+                wanted = {*map(str, found[main].items[key[1]].items), *self.random.sample(keys, 3)}
+                found[name] = with_rows(table, [r for r, k in enumerate(keys) if k in wanted])
             elif way == "shuffle":
                 found[name] = self._sampled(table, way, height(table), whole=True)
         return found
@@ -181,16 +185,14 @@ class Sampler:
                 sample = with_column(sample, at, cells)
         return sample
 
-    def _linked(self, table: Value, main: Value, sample: Value) -> list[int] | None:
-        """The rows that share a key with the sample of `main`, and a few more; None if no key."""
-        for at in named_columns(table, self.words):
-            keys = list(map(str, table.items[at].items))
-            for other in named_columns(main, self.words):
-                theirs = set(map(str, main.items[other].items))
-                shared = len(theirs.intersection(keys))
-                if shared > FEW_LEVELS and 2 * shared > min(len(theirs), len(set(keys))):
-                    wanted = {*map(str, sample.items[other].items), *self.random.sample(keys, 3)}
-                    return [row for row, key in enumerate(keys) if key in wanted]
+    def _key(self, table: Value, main: Value) -> tuple[int, int] | None:
+        """The columns, of each table, by which they could be joined."""
+        names = [*map(str, set(table.names or ()) & set(main.names or ())), *self.words]
+        for at, other in product(named_columns(table, names), named_columns(main, names)):
+            ours, theirs = (set(map(str, c.items)) for c in (table.items[at], main.items[other]))
+            shared, unique = len(ours & theirs), len(ours) == height(table)
+            if shared > (1 if unique else FEW_LEVELS) and 2 * shared > min(len(ours), len(theirs)):
+                return at, other
         return None
 
     @cached_property

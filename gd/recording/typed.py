@@ -18,12 +18,12 @@ TRIES = 10
 MOST_BEYOND = 3
 
 
-def is_data(replayer: Replayer, name: str) -> bool:
+def is_data(replayer: Replayer, name: str, required: list[str]) -> bool:
     """Whether a typed value is an input, and not a label, a limit or something to look up."""
     value, variable = replayer.given.inputs[name], replayer.specs[name].r or name
     if value.type in ("null", "other", "list") or (len(value) == 1 and value.type != "frame"):
         return value.type in NUMBERS
-    behind = map(replayer.inputs_behind, replayer.given.results)
+    behind = map(replayer.inputs_behind, required)
     if not any(name in inputs and not replayer.tables.keys() & set(inputs) for inputs in behind):
         return False
     others = [v for n, v in replayer.given.inputs.items() if n != name and v.type in NUMBERS]

@@ -47,7 +47,10 @@ class Lacks:
         return _mentioned(" ".join(part.items[0] for part in odd))
 
     def _chained(self, *_: object) -> None:
-        self.met = as_in_colab("pandas")
+        changed = sys._getframe(1).f_locals.get("self")
+        # `table[rows]["a"] = 1` changes a copy in every version, so that one is a mistake.
+        if not isinstance(getattr(changed, "obj", changed), pd.DataFrame):
+            self.met = as_in_colab("pandas")
 
     def _import(
         self,
