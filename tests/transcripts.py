@@ -1,6 +1,6 @@
 """Runs the `$ gd-parity` commands of a page and compares their output; `...` stands for any text.
 
-It is also a script, so that the wheel check can run the README where pytest is not installed.
+It is also a script, so that the wheel check can run the README with no pytest and no R.
 """
 
 import os
@@ -11,8 +11,9 @@ import sys
 from pathlib import Path
 
 
-def run_page(page, folder=None):
+def run_page(page, folder=None, with_r=True):
     blocks = re.findall(r"```console\n(.*?)```", Path(page).read_text("utf-8"), re.S)
+    blocks = [block for block in blocks if with_r or "$ gd-parity init" not in block]
     commands = re.findall(r"^\$ gd-parity (.*)\n((?:[^$\n].*\n|\n)*)", "".join(blocks), re.M)
     for command, shown in commands:
         done = subprocess.run(
@@ -33,6 +34,6 @@ def run_page(page, folder=None):
 
 
 if __name__ == "__main__":
-    count = run_page(sys.argv[1])
+    count = run_page(sys.argv[1], with_r=False)
     assert count
     print(f"{count} commands gave the output shown")

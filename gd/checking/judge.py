@@ -9,7 +9,7 @@ from gd.checking.examiner import FunctionExaminer
 from gd.checking.results import ResultExaminer, result_examiners
 from gd.checking.ruling import Examiner, rule
 from gd.checking.runs import ScriptRunner, data_files
-from gd.checking.unjudged import lacking
+from gd.checking.unjudged import unloadable
 from gd.checking.verdicts import Judgement, Run, Verdict, because
 from gd.explaining.evidence import Note
 from gd.sandbox.candidate import Candidate
@@ -58,7 +58,7 @@ def judge(
                 obstacle = isinstance(examiner, ResultExaminer) and examiner.obstacle(trials)
                 judgement.verdicts.append(obstacle or rule(examiner, trials))
             else:
-                judgement.verdicts.append(_absent(name, candidate.loaded))
+                judgement.verdicts.append(_absent(name, candidate.loaded, code.files))
         judged = {verdict.target for verdict in judgement.verdicts if verdict.cases}
         for name, others in oracles().items():
             for oracle in others if name in judged else ():
@@ -122,15 +122,10 @@ def _against(oracle: Oracle, examiner: Examiner, run: Run) -> Verdict:
     return verdict
 
 
-def _absent(name: str, loaded: Loaded) -> Verdict:
+def _absent(name: str, loaded: Loaded, files: dict[str, str]) -> Verdict:
     for problem in loaded.problems:
         if "*" in problem.defines or simplified(name) in map(simplified, problem.defines):
-            if problem.lacks:
-                return lacking(name, problem.lacks, problem.message)
-            details = {"where": problem.where, "message": problem.message}
-            verdict = because(name, "broken", Note("does-not-load", details))
-            verdict.detail = f"{problem.where} does not load: {problem.message}"
-            return verdict
+            return unloadable(name, problem, files)
     verdict = because(name, "missing", Note("not-defined", {"name": name}))
     verdict.detail = "the module does not define it"
     if others := [other for other in loaded.others if other not in loaded.signatures]:

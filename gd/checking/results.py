@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from gd.checking import finding
 from gd.checking.examiner import reading_of
 from gd.checking.runs import ScriptRunner, Sighting, StandIns
+from gd.checking.unjudged import unloadable
 from gd.checking.verdicts import Verdict, because
 from gd.explaining.code import Code, Line
 from gd.explaining.evidence import Evidence, Note, Workshop
@@ -16,6 +17,7 @@ from gd.suites.cases import Args, Case, Target
 from gd.suites.script import GIVEN, SEED, Recipe
 from gd.suites.suite import Suite
 from gd.suites.trial import Trial, tried
+from gd.values.tree import PYTHON, show
 from gd.values.value import Value
 
 RUN_PRICE = 0.1  # in nominal seconds
@@ -118,7 +120,7 @@ class ResultExaminer:
             trials,
             self.reading,
             retry=lambda case: self._attempt(workshop.code, case),
-            written=lambda trial: ", ".join(self._inputs(trial.case)),
+            written=lambda trial: self._written(trial.case),
             workshop=workshop,
             inputs=self._inputs,
         )
@@ -230,6 +232,11 @@ class ResultExaminer:
         }
         return spelled or {name: args[name] for name in self.recipe.needs if name in args}
 
+    def _written(self, case: Case) -> str:
+        """The inputs that are no tables; those are shown as grids."""
+        inputs = self._inputs(case).items()
+        return "; ".join(f"{n} = {show(v, PYTHON)}" for n, v in inputs if v.type != "frame")
+
     def _only_rearranged(self, trials: list[Trial]) -> bool:
         """Whether it is a step on the way, and differs only in an order that R does not ask for."""
         free = not self.spec.required and not SORTS.search(self.recipe.source)
@@ -273,8 +280,7 @@ class ResultExaminer:
 
     def _absent(self) -> Verdict:
         if problem := next(iter(self.runner.damage), None):
-            details = {"where": problem.where, "message": problem.message}
-            return because(self.name, "broken", Note("does-not-load", details))
+            return unloadable(self.name, problem, self.runner.code.files)
         failures = self.runner.run(self.target.cases[:1], self.wanted, {})[0].seen.failures
         verdict = because(
             self.name,

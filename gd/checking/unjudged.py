@@ -1,8 +1,10 @@
-"""The verdict on work that this machine, and not the student, keeps from being judged."""
+"""Verdicts on work that cannot be run: it does not load, or this machine lacks something."""
 
 from gd.checking.verdicts import Verdict, because
+from gd.explaining.code import Code
 from gd.explaining.evidence import Note
-from gd.sandbox.protocol import LACKS
+from gd.explaining.pointing import pointer_at
+from gd.sandbox.protocol import LACKS, Problem
 from gd.suites.trial import Trial
 from gd.values.outcome import Outcome
 
@@ -34,6 +36,17 @@ def hindered(target: str, trials: list[Trial]) -> Verdict | None:
     if spoiled is None or wrong:
         return None
     return lacking(target, lack_of(spoiled.obtained), spoiled.obtained.message)
+
+
+def unloadable(target: str, problem: Problem, files: dict[str, str]) -> Verdict:
+    """The verdict on a target whose code does not load: "broken", unless a lack is why."""
+    if problem.lacks:
+        return lacking(target, problem.lacks, problem.message)
+    details = {"where": problem.where, "message": problem.message}
+    verdict = because(target, "broken", Note("does-not-load", details))
+    verdict.detail = f"{problem.where} does not load: {problem.message}"
+    verdict.explanation.pointer = pointer_at(Code.of(files), problem.where)
+    return verdict
 
 
 def lacking(target: str, lack: str, message: str = "") -> Verdict:

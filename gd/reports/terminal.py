@@ -72,7 +72,8 @@ def feedback_lines(
 
 def _witness_lines(heading: str, witness: dict[str, Any], words: Wording) -> Iterator[str]:
     yield f"{heading}:"
-    yield f"  {witness['brief']}"
+    if witness["brief"]:
+        yield f"  {witness['brief']}"
     for grid in (*witness["inputs"], *witness["results"]):
         yield f"  {grid['title']}:"
         yield from (f"    {line}" for line in _grid_lines(grid, words))
