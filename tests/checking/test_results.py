@@ -115,14 +115,6 @@ def test_a_model_may_be_scikit_learns(faults):
     assert faults(("teste =", SKLEARN + "teste =")) == {}
 
 
-@pytest.fixture
-def unexplained(monkeypatch):
-    """Spares the search for a change, where only the verdicts matter."""
-    from gd.explaining.evidence import Explanation
-
-    monkeypatch.setattr("gd.checking.ruling.explain", lambda _: Explanation())
-
-
 @pytest.mark.parametrize(
     ("old", "new", "expected"),
     [

@@ -58,6 +58,7 @@ def test_a_library_that_only_shows_things_or_is_not_used_costs_nothing(pool, top
         (HEAD, "return pd.Series({'a': 1})[1]", ""),
         (HEAD, "return pd.Series([1, 2])[-1]", ""),
         (HEAD, TABLE + "return t.groupby('g').apply(lambda d: d['typo'])", ""),
+        (HEAD, TABLE + "t[t.n > 0]['m'] = 7; return t['m']", ""),
     ],
 )  # fmt: skip
 def test_what_the_machine_lacks_is_told_from_the_students_fault(pool, top, body, lack):
