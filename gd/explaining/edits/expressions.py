@@ -236,6 +236,10 @@ def _is_shifted(node: ast.expr) -> bool:
 def names(draft: Draft) -> Iterator[Edit]:
     """One variable in place of another that holds the same kind of value."""
     read = {node.id for node in draft.all(ast.Name) if isinstance(node.ctx, ast.Load)}
+    for setting in draft.all(ast.Assign):
+        if isinstance(target := setting.targets[0], ast.Name) and draft.function_of(target):
+            for other in draft.variables(target) if target.id not in read else ():
+                yield draft.swap(2.0, "wrong-variable", target, other)
     for node in draft.values:
         if isinstance(node, ast.Name | ast.Constant) and not _is_module(node):
             kind = draft.kind(node)

@@ -72,6 +72,9 @@ def indented(draft: Draft) -> Iterator[Edit]:
         for following in block[at + 1 : at + 2] if not statement.orelse else ():
             splice = Splice(*draft.whole_lines(following), draft.moved(following, inner))
             yield Edit(2.4, "indentation", (splice,))
+            if isinstance(statement, ast.If):
+                otherwise = splice._replace(text=f"{outer}else:\n{splice.text}")
+                yield Edit(2.6, "no-else", (otherwise,))
         for earlier in block[max(at - FARTHEST, 0) : at]:
             if isinstance(statement, LOOPS) and isinstance(earlier, ast.Assign):
                 start = draft.whole_lines(body[0])[0]
