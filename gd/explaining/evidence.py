@@ -84,7 +84,7 @@ class Parting(Data):
     """The first step of R's that Python does not reproduce."""
 
     r_code: str
-    expected: str
+    expected: str = ""  # with neither value, it is only R's code for the line pointed at
     obtained: str = ""  # empty if Python has no such step
     name: str = ""  # of R's variable or column
     turn: int = 0  # the pass of a loop, counted from 1

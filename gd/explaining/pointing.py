@@ -3,10 +3,11 @@
 import ast
 
 from gd.explaining.code import Code, Line, file_and_cell
-from gd.explaining.evidence import Evidence, Explanation, Pointer
+from gd.explaining.evidence import Evidence, Explanation, Parting, Pointer
 from gd.explaining.witness import easiest
 
 AROUND = 8  # lines to show on each side
+MOST_R_LINES = 12
 LONGEST_LINE = 300
 
 
@@ -38,8 +39,8 @@ def at_error(evidence: Evidence, explanation: Explanation) -> None:
 
 
 def at_result(evidence: Evidence, explanation: Explanation) -> None:
-    """With nothing better, point at where a script sets the result, or at a lone statement."""
-    if explanation.pointer or not (workshop := evidence.workshop):
+    """With nothing better, point at a lone statement, or set a script's result beside R's code."""
+    if not (workshop := evidence.workshop):
         return
     code = workshop.code
     lines = [workshop.last] if workshop.last else []
@@ -47,5 +48,7 @@ def at_result(evidence: Evidence, explanation: Explanation) -> None:
         match piece.tree.body:
             case [ast.FunctionDef(body=[only] | [ast.Expr(ast.Constant()), only])]:
                 lines.append(Line(piece.where, piece.first + only.lineno - 1))
-    if lines:
+    if lines and not explanation.pointer:
         explanation.pointer = pointer(code, lines[0])
+    if workshop.last and not explanation.fix:
+        explanation.parting = Parting("\n".join(workshop.r_source.splitlines()[-MOST_R_LINES:]))

@@ -11,7 +11,7 @@ from gd.explaining.search import Search, Version
 
 
 def tested_change(evidence: Evidence, explanation: Explanation) -> None:
-    """Give a change that was tested, or else point where an edit mended most failures."""
+    """Give a change that was tested, or else point where an edit came closest."""
     workshop = evidence.workshop
     if workshop is None or not workshop.code.pieces:
         return
@@ -23,9 +23,16 @@ def tested_change(evidence: Evidence, explanation: Explanation) -> None:
         explanation.fix = Fix(list(changes(mended.code)), reasons, mended.agreed, mended.beyond)
         explanation.pointer = pointer(workshop.code, mended.edits[0][0]) or explanation.pointer
         explanation.parting = None
-    elif not explanation.pointer and search.helpful:
-        best = min(search.helpful, key=lambda version: len(version.failures))
-        explanation.pointer = pointer(workshop.code, best.edits[0][0])
+    elif search.promise and not _tells_much(explanation):
+        best = max(search.promise, key=search.promise.__getitem__)
+        explanation.pointer, explanation.parting = pointer(workshop.code, best), None
+
+
+def _tells_much(explanation: Explanation) -> bool:
+    """That only the result differs does not say where a longer computation went wrong."""
+    found, parting = explanation.pointer, explanation.parting
+    at_end = parting and not parting.name and found and found.text.startswith("return")
+    return found is not None and not at_end
 
 
 def changes(code: Code) -> Iterator[Change]:

@@ -64,7 +64,8 @@ class Search:
         self.failing = _varied(evidence.failures, MOST_FAILING)
         self.passing = _varied([t for t in evidence.trials if t.passed], MOST_PASSING)
         self._judged = {trial.case.name: trial for trial in evidence.trials}
-        self.helpful: list[Version] = []  # which mend some screened cases, and break none
+        # By line: the most screened cases that one edit there got right, if the first was one.
+        self.promise: dict[Line, int] = {}
         self.spent, self._leads = 0.0, 0
         self._queue: list[_Pending] = []
         self._turns = count()
@@ -175,22 +176,27 @@ class Search:
             return None
         still = {trial.case.name for trial in base.failures}
         mended = [case for case in self.failing if case.name not in still]
-        for trial in self._attempts(code, [*self.passing, *mended]):
+        for kept, trial in enumerate(self._attempts(code, [*self.passing, *mended])):
             if trial.differs:  # a case that refutes one edit tends to refute the next
                 self.passing.sort(key=lambda case: case is not trial.case)
+                self._note_promise(version, first, kept)
                 return None
         trials = [first, *self._attempts(code, (trial.case for trial in others))]
         version = replace(version, failures=tuple(trial for trial in trials if trial.failed))
         if not version.failures:
             version = self._retested(version)
-        if not first.failed:
-            self.helpful.append(version)
+        self._note_promise(version, first, len(self.passing) + sum(t.passed for t in trials))
         if version.failures and len(version.edits) < MOST_EDITS:
             left = sum(trial.differs for trial in trials) / len(trials)
             doubt = 1.6 if first.differs else 0.4 + left
             cost = base.cost + (0.3 if edit.reason == sure else 0.4 * edit.cost + doubt)
             self._push(cost, replace(version, cost=cost))
         return version if version.agreed else None
+
+    def _note_promise(self, version: Version, first: Trial, right: int) -> None:
+        (line, _), *later = version.edits
+        if not (first.failed or later):
+            self.promise[line] = max(self.promise.get(line, 0), right)
 
     def _retested(self, version: Version) -> Version:
         """Judge on every case, among them those that the search has never used."""

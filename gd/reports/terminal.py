@@ -64,8 +64,8 @@ def feedback_lines(
         yield from _witness_lines(words("smallest-call"), witness, words)
     if step:
         yield f"{step['heading']}:"
-        yield f"  {step['r_code']}"
-        yield from _sides(step)
+        yield from (f"  {line}" for line in step["r_code"].split("\n"))
+        yield from _sides(step) if step["expected"] else ()
     for other in target["other_failures"] if others else ():
         yield from _witness_lines(words("also-fails"), other, words)
 

@@ -140,6 +140,9 @@ class Wording:
         }
 
     def _step(self, parting: Parting) -> dict[str, str]:
+        if not (parting.expected or parting.obtained):
+            alone = {"heading": self("in-r"), "r_code": printable(parting.r_code)}
+            return alone | {"expected": "", "obtained": ""}
         name = f"{parting.name} = " if parting.name else ""
         sides = {"expected": parting.expected, "obtained": parting.obtained}
         return {

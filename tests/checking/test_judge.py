@@ -21,6 +21,12 @@ def fi({signature}):
 SIGNATURE = "x, y, slope_i=0.5, intercept=0, ta=0.01, m_final=0.0009"
 
 
+@pytest.fixture(autouse=True)
+def no_search(monkeypatch):
+    """These tests are about verdicts; tests/explaining has the search for a change."""
+    monkeypatch.setattr("gd.checking.workbench.BUDGET", 0)
+
+
 def fi(signature=SIGNATURE, start="pass", result="intercept"):
     return FI.format(signature=signature, start=start, result=result)
 
@@ -88,9 +94,9 @@ def test_faithful_in_other_styles_with_what_was_assumed(judge, source, note):
         (fi(SIGNATURE.replace("0.01", "0.02"), result="round(intercept, 4)"), ["wrong-default-ta", "rounds-result"]),
         (fi(SIGNATURE.replace(", m_final=0.0009", ""), "m_final = 0.0009"), ["missing-parameter"]),
         (fi(start="slope_i = slope_i or 0.5"), ["zero-slope-as-missing"]),
-        (fi(start="x, y = x[:100], y[:100]"), ["extra-step"]),
-        (fi(result="intercept + 1e-7"), ["extra-term"]),
-        ("import numpy as np\n" + fi(result="np.float32(intercept)"), ["single-precision"]),
+        (fi(start="x, y = x[:100], y[:100]"), ["cause-unknown"]),
+        (fi(result="intercept + 1e-7"), ["cause-unknown"]),
+        (fi(result="0.25"), ["constant"]),
         ("from gd import fi", ["delegates"]),
         ("import gd\ndef fi(*a, **k): return gd.fi(*a, **k)", ["delegates"]),
         ("import rpy2.robjects as ro\ndef fi(x, y): return ro.r['fi'](x, y)[0]", ["delegates"]),
@@ -158,6 +164,16 @@ def test_files_as_students_save_them(judge, name, content):
 )
 def test_a_hopeless_file_is_one_result(judge, name, source, verdict):
     assert judge(source, name)["fi"].word == verdict
+
+
+def test_an_endless_loop_is_known_by_its_passes_and_a_slow_one_is_waited_for(judge, monkeypatch):
+    monkeypatch.setattr("gd.checking.judge.PATIENCE", 600)  # which an endless loop must not get
+    monkeypatch.setattr("gd.checking.examiner.FIRST_SECONDS", 0.02)
+    verdict = judge(fi(start="n = 0\n    while n >= 0: n += 1"))["fi"]
+    assert (verdict.word, mistakes(verdict)) == ("broken", ["never-finishes"])
+    assert verdict.explanation.pointer.text.startswith("while")
+    slow = "n = 0\n    while n < 900_000 and ta == 1: n += 1"
+    assert judge(fi(start=slow))["fi"].word == "faithful"
 
 
 def test_a_loop_that_swallows_the_interrupt_is_stopped(judge, monkeypatch):

@@ -1,4 +1,5 @@
 import re
+import tomllib
 from string import Formatter
 
 from gd.reports.wording import catalogue
@@ -15,6 +16,12 @@ def test_every_note_and_trap_has_its_words(root):
     traps = re.findall(r'^  "([a-z-]+)[^"]*" = ', (root / "gd/live_r/R/traps.R").read_text(), re.M)
     codes = {*re.findall(r'Note\(\s*"([a-z-]+)"', sources), *traps}
     assert len(codes) > 25 and codes <= catalogue().keys()
+
+
+def test_no_two_files_give_a_message_the_same_key(root):
+    files = (root / "gd/reports/messages").glob("*.toml")
+    keys = [key for file in files for key in tomllib.loads(file.read_text("utf-8"))]
+    assert [key for key in catalogue() if keys.count(key) > 1] == []
 
 
 def test_the_language_follows_the_locale_unless_told(cli):

@@ -1,0 +1,71 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gd.explaining.code import Code, parsed
+from gd.explaining.edits import edits_of
+from gd.explaining.edits.draft import Draft
+from gd.explaining.edits.idioms import rules
+from gd.explaining.reach import around_function, r_code_of
+from gd.reports.wording import catalogue
+
+
+def edited(text, r_source="", **kinds):
+    draft = Draft(text, r_source, kinds, {"np"})
+    return {draft.edited(edit) for edit in edits_of(draft)}
+
+
+@pytest.mark.parametrize(
+    ("text", "r_source", "wanted"),
+    [
+        ("é = 'ação' + f(a < b)  # nota", "", "é = 'ação' + f(a <= b)  # nota"),
+        ("y = 2 * max(a + b, 0)", "", "y = 2 * (a + b)"),
+        ("y = g * n / n - 1", "", "y = g * n / (n - 1)"),
+        ("y = np.std(v for v in x)", "sd(x)", "y = np.std((v for v in x), ddof=1)"),
+        ("y = a.merge(\n    b,\n)", "", 'y = a.merge(\n    b, how="left"\n)'),
+        ("y = (a\n  .clip(b, c))", "", "y = (a\n  .clip(None, c))"),
+        ("y = sorted(x)", "", "from gd import r\ny = sorted(x, key=r.dictionary_key)"),
+        ("a, b = round(x, 2), round(y, 3)", "", "a, b = x, y"),
+        ("y = f('procedente em parte')", 'f("procedentes? em parte")', 'y = f("procedentes? em parte")'),
+        ("def f(d):\n  if len(d) < 9: g()", "if (nchar(d) < 9 || nchar(d) > 20)", "def f(d):\n  if len(d) < 9 or len(d) > 20: g()"),
+    ],
+)  # fmt: skip
+def test_an_edit_keeps_the_rest_of_the_text(text, r_source, wanted):
+    assert wanted in edited(text, r_source)
+
+
+def test_every_reason_has_its_sentence(root):
+    sources = "".join(file.read_text() for file in (root / "gd/explaining/edits").glob("*.py"))
+    spelt = set(re.findall(r'(?:\d\.\d|\(cost), "([a-z-]+)"', sources))
+    assert len(spelt) > 30
+    assert (spelt | {rule.reason for rule in rules()}) - catalogue().keys() == set()
+
+
+def test_every_idiom_is_python():
+    for rule in rules():
+        assert (rule.calls and (rule.keywords or rule.names)) or (rule.find and rule.put), rule
+        for text in (*rule.find, *rule.put, *(f"f({keyword})" for keyword in rule.keywords)):
+            assert parsed(re.sub(r"\$\d", "x", text.replace(" $2 ", " < "))), text
+
+
+@settings(max_examples=12)
+@given(data=st.data())
+def test_any_students_function_can_be_edited(root, data):
+    file = data.draw(st.sampled_from(sorted((root / "tests/classes").glob("*/[st]*"))))
+    code, _ = around_function(Code.of({file.name: file.read_text()}), file.name, "fi")
+    for piece in code.pieces:
+        draft = Draft(piece.text, (root / "r_reference/tutorial.R").read_text(), {}, ())
+        edits = edits_of(draft)[::40]
+        assert {edit.reason for edit in edits} <= catalogue().keys()
+        assert all(1 <= draft.line_of(edit) <= len(draft.lines) for edit in edits)
+        assert sum(draft.edited(edit) is None for edit in edits) <= len(edits) // 3
+
+
+def test_only_what_a_function_reads_is_in_reach():
+    text = "N = 3\nx = 1\ndef g(a): return a * N\ndef h(): pass\ndef f(x): return g(x)\nf = f(2)"
+    code, _ = around_function(Code.of({"a.py": text}), "a.py", "f")
+    assert [piece.first for piece in code.pieces] == [1, 3, 5]
+    r_source = "g <- function(a) {\n  a\n}\nh <- function() 2\nf <- function(x) g(x)\nf(1)\n"
+    assert r_code_of(r_source, "f") == "g <- function(a) {\n  a\n}\nf <- function(x) g(x)"
