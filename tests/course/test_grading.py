@@ -1,9 +1,11 @@
 import csv
 import os
+import shutil
 import signal
 import subprocess
 import sys
 import time
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -124,3 +126,23 @@ def test_an_interrupt_keeps_what_was_graded_and_leaves_nothing_behind(faithful, 
     if how == signal.SIGINT:
         assert grader.returncode == 130
         assert [row["verdict"] for row in read(tmp_path / "out/gradebook.csv")] == ["faithful"] * 2
+
+
+def test_a_held_back_fix_is_the_instructors_alone(cli, root, tmp_path):
+    suite = shutil.copytree(root / "tests/fixtures/suite-1", tmp_path / "suite")
+    (suite / "suite.toml").write_text('feedback = "line"\n' + (suite / "suite.toml").read_text())
+    work = tmp_path / "Ana_7_assignsubmission_file_t.py"
+    work.write_text((suite / "port.py").read_text().replace("> limite", ">= limite"))
+    out, env = tmp_path / "out", {"XDG_DATA_HOME": str(tmp_path)}
+    cli("grade", work, "--suite", suite, "--out", out, status=1, env=env)
+    (row,) = read(out / "gradebook.csv")
+    assert (row["line"], row["id"]) == ("6", "7") and "(dias) > limite" in row["fix"]
+    page = (out / row["feedback"]).read_text()
+    assert (
+        "(dias) &gt;= limite" in page and "(dias) &gt; limite" not in page and 'id="prazo"' in page
+    )
+    assert (
+        zipfile.ZipFile(out / "feedback.zip").read("Ana_7_assignsubmission_file_feedback.html")
+        == page.encode()
+    )
+    assert f'href="{row["feedback"]}#prazo">Ana<' in (out / "class.html").read_text()
