@@ -9,6 +9,7 @@ from gd.recording.texts import ACCENTED, LABELS, cased_like, other_case
 from gd.suites.cases import Args
 from gd.values.value import CONTAINERS, Value
 
+LARGE = 100_000  # times
 # What a lesson's own `stop` may be there for.
 NONSENSE = (
     "missing",
@@ -19,7 +20,7 @@ NONSENSE = (
     "unknown",
     "empty",
     "longer",
-    "huge",
+    "large",
 )
 
 
@@ -43,6 +44,9 @@ def breached(args: Args, slot: str, kind: Kind, what: str, random: Random) -> Ar
         return None
     if what == "unsorted":
         return with_slot(args, slot, rows_of(value, [*rows[1:], 0]))
+    if what == "large":
+        scaled = (item and item * LARGE for item in value.items)
+        return with_slot(args, slot, value.replace(scaled)) if value.type == "double" else None
     at = random.randrange(len(value))
     if what == "reversed":
         other = values.get(kind.upper or "")
@@ -74,7 +78,6 @@ def _odd_number(number: float, what: str, random: Random) -> float | None:
         "zero": type(number)(0),
         "negative": -number or None,
         "fraction": number + random.choice((0.5, 0.25, 0.75)),
-        "huge": number * 1000 if abs(number) < 1e6 else None,
     }
     return odd.get(what)
 

@@ -3,15 +3,14 @@
 import re
 from random import Random
 
-from gd.recording.kinds import COMPARING, GROUPING, MODELS, SORTING
 from gd.recording.source import Source
 from gd.recording.subject import Subject, work_of
 from gd.recording.tolerance import Spread, nudged, set_tolerances, sizes, spread, tolerances
+from gd.recording.vocabulary import COMPARING, GROUPING, MODELS, SORTING
 from gd.suites.cases import JUMP, Case
 
 WORK = 1000  # for each side of the repeats of a case, at the usual effort
 MOST_PAIRS = 8
-HEAVY = 3000  # a call of more work than this, with no long loop, goes through packages' tables
 ITERATIVE = "glm|nls|uniroot|optim|optimi[sz]e"
 OPAQUE = (
     rf"{MODELS}|{ITERATIVE}|.*\.test|integrate|cor|solve|svd|eigen|prcomp"  # R's own arithmetic
@@ -43,7 +42,7 @@ def _rounding(subject: Subject, case: Case, on_a_tie: bool) -> Spread | None:
     pairs = min(max(int(WORK * subject.effort**2 / work), 1), MOST_PAIRS)
     if subject.source.mentions(ITERATIVE):
         return {}  # a nudge may change where R stops, which matters far more than rounding
-    if work > HEAVY and not (case.dear or opaque):
+    if subject.is_heavy and not opaque:
         needed = _decides_on_rounded(subject.source, case)
         return _jittered(subject, case, 2 if on_a_tie else 1) if needed else {}
     exact = [name for name, kind in subject.domain.items() if kind.codes or "a size" in kind.flags]

@@ -8,8 +8,10 @@ from datetime import date
 from random import Random
 
 from gd.recording.domain import Kind
-from gd.recording.kinds import COMPARING, Slot
+from gd.recording.profiles import Slot
 from gd.recording.slots import day_of
+from gd.recording.vocabulary import COMPARING
+from gd.values.value import Value
 
 Style = Callable[[], float]
 TRIES = 12
@@ -21,9 +23,11 @@ FIRST_DAY, LAST_DAY = date(1900, 1, 1).toordinal(), date(2100, 1, 1).toordinal()
 class Numbers:
     """Numbers for one slot. `peers` are those drawn for the slots that it is compared with."""
 
-    def __init__(self, slot: Slot, kind: Kind, random: Random) -> None:
+    def __init__(self, slot: Slot, kind: Kind, model: Value, random: Random) -> None:
         self.kind, self.random, self.is_lone = kind, random, slot.is_lone
-        self.seen = [n for n in slot.items if math.isfinite(n)]
+        # The inputs of one example go together: its rate suits its amounts, and not another's.
+        own = [n for n in model.numbers() if math.isfinite(n)]
+        self.seen = own if any(own) else [n for n in slot.items if math.isfinite(n)]
         self.low, self.high = min(self.seen), max(self.seen)
         self.size = max(-self.low, self.high)
         self.digits = next((d for d in range(5) if all(round(n, d) == n for n in self.seen)), 15)

@@ -4,10 +4,10 @@ import math
 import re
 
 from gd.recording.breaches import reason
-from gd.recording.kinds import MODELS
 from gd.recording.slots import known
 from gd.recording.source import gaps_in
 from gd.recording.subject import BACKWARDS, INEXACT_HALF, Subject, Watched
+from gd.recording.vocabulary import MODELS
 from gd.suites.cases import Args, Case
 from gd.values.outcome import Outcome
 from gd.values.value import Value

@@ -124,8 +124,10 @@ class FunctionRecorder:
 
         search = Search(subject, self.name)
         search.explore(share(0.36))
-        search.look_beyond(0.45 * WORK * subject.effort)
-        search.enlarge(share(0.5))
+        if not subject.is_heavy:
+            search.close_in(subject.work + 0.15 * WORK * subject.effort)
+        search.look_beyond(subject.work + 0.08 * WORK * subject.effort)
+        search.enlarge(max(share(0.5), subject.work + 0.04 * WORK))
         selection = Selection(subject, search, (case.name for case in target.cases))
         selection.take_beyond(subject.work + 0.06 * WORK * subject.effort)
         selection.take_inside(max(share(0.72), subject.work + 0.2 * WORK))
@@ -138,7 +140,9 @@ class FunctionRecorder:
             return find in written or selection.take(find)
 
         telling = sorted(inside, key=_least_telling)
-        order = chain(telling[:3], in_turns([telling[3::3], beyond, telling[4::3], telling[5::3]]))
+        longest = max(inside, key=lambda find: find.case.expected.passes)
+        rest = in_turns([telling[3::3], beyond, telling[4::3], telling[5::3]])
+        order = chain(telling[:3], [longest], search.borders, rest)
         probes.expose(order, take, until)
         self.cut_short = subject.work >= until
         probes.expose(selection.spare()[: int(150 * subject.effort)], take, until)

@@ -5,10 +5,12 @@ from collections.abc import Collection, Sequence
 from itertools import combinations, permutations
 
 from gd.recording.domain import NUMERIC, Domain, Kind, paired
-from gd.recording.kinds import COMPARING, GROUPING, MODELS, Slot, slots_of
+from gd.recording.kinds import kind_of
 from gd.recording.probing import Answer, loosen
+from gd.recording.profiles import Slot, slots_of
 from gd.recording.slots import first_values, height
 from gd.recording.source import Source
+from gd.recording.vocabulary import COMPARING, GROUPING, MODELS
 from gd.suites.cases import Args
 
 ROWS_FOR_A_MODEL, ROWS_FOR_A_TEST = 12, 3
@@ -25,7 +27,7 @@ def infer(
 ) -> Domain:
     """The domain of some examples. `answer` runs R, to learn what order and pairing it ignores."""
     slots = slots_of(examples, source, optional)
-    domain = {name: slot.kind() for name, slot in slots.items()}
+    domain = {name: kind_of(slot) for name, slot in slots.items()}
     for name, slot in slots.items():
         _bound_length(slot, domain[name])
     _link_lengths(slots, domain, examples)
@@ -203,12 +205,14 @@ def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
     open_labels = lettered and "other labels too" in kind.flags and not kind.codes and data
     takes_decimals = measure and not numbers_things and slot.values[0].type == "double"
     is_code = kind.sort == "labels" and bool(kind.codes) and slot.values[0].type == "character"
+    unbounded = kind.at_most is None and kind.below is None and kind.total is None
     sentences = free_text and slot.is_prose
     brings = {
         "missing": data and not kind.admits(None) and not is_key,
         "zero": (measure or (numbers and data)) and not (kind.admits(0) or numbers_things),
         "negative": takes_decimals and data and largest < AMOUNT and not kind.admits(-1),
         "fraction": takes_decimals and kind.sort == "whole numbers" and largest >= 10 * AMOUNT,
+        "large": numbers and data and not slot.is_column and largest < AMOUNT and unbounded,
         "repeat": is_key or bool(kind.key_with),
         "unsorted": _is_ordered(kind),
         "reversed": bool(kind.upper) and not slot.is_lone,

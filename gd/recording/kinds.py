@@ -1,413 +1,171 @@
-"""What one slot takes, from its values in the examples and what the R source does with it."""
+"""What each item of a slot may be, from its examples and what the R source does with it."""
 
 import math
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import pairwise
-from typing import Any
+from collections.abc import Iterator
 
 from gd.recording.domain import Kind
-from gd.recording.slots import day_of, height, inner_slots, known, rank_of, slots
-from gd.recording.source import Meeting, Source
-from gd.suites.cases import Args
-from gd.values.value import Value
+from gd.recording.profiles import Slot
+from gd.recording.slots import known
+from gd.recording.vocabulary import (
+    CASELESS,
+    COMPARING,
+    GROUPING,
+    MISSING,
+    MISSING_LABELS,
+    SIZED_BY_ALL,
+    SIZED_BY_THE_REST,
+    SORTING,
+)
 
-# R's functions, by what they say of the value that they are given.
-COMPARING = r"[<>]=?|[=!]=|p?m(in|ax)|between|cut|findInterval|hist"
-MATCHING = r"[=!]=|%in%|match|switch|case_match|recode|identical|factor|match\.arg|\[\[?|setdiff"
-MISSING = r"is\.(na|finite)|anyNA|na\.omit|complete\.cases|addNA|coalesce|(replace|drop)_na|fill"
-MISSING_LABELS = {"na.rm", "useNA", "use", "na.action", "exclude", "missing", "na.last"}
-GROUPING = (
-    r"unique|duplicated|(n_)?distinct|group_by|(add_)?count|table|tapply|aggregate|split|rowsum"
-    r"|(as\.)?factor|ave|rle|by|xtabs|tabulate"
-)
-SORTING = r"sort|order|arrange|.*rank|slice_m(in|ax)"
-MODELS = "lm|glm|nls|aov|loess"
-SIZED_BY_ALL = r":|seq_len|numeric|integer|character|logical|vector|choose|factorial|tabulate"
-SIZED_BY_THE_REST = (
-    r"\[\[?|diff|lag|lead|embed|head|tail|rep|rep_len|round|signif|substr(ing)?|matrix|strrep"
-    r"|formatC|format|slice.*|str_(sub|pad|dup|trunc)|roll.*|sample(_n)?|ntile"
-)
-PATTERN_FIRST = r"g?sub|grepl?|g?regexp?[rc]"
-PATTERN_SECOND = (
-    r"strsplit|(start|end)sWith|separate.*"
-    r"|str_(detect|count|extract|match|remove|replace|split|starts|ends|subset|locate|which).*"
-)
-CASELESS = r"to(lower|upper)|casefold|str_to_.*|toTitleCase"
-TEXT = (
-    rf"{PATTERN_FIRST}|{PATTERN_SECOND}|{CASELESS}|trimws|nchar|substr(ing)?|chartr|iconv|stri_.*"
-    r"|str_(?!c$|glue|sort|order).*|word|parse_number|as\.(numeric|integer)|utf8ToInt"
-)
 MOST_CODES = 40
 OTHER_CODE = "outro"
 
 
-@dataclass(eq=False)
-class Slot:
-    name: str
-    parameter: str
-    names: set[str]  # by which the R source may speak of it
-    source: Source
-    optional: bool = False
-    is_column: bool = False
-    values: list[Value] = field(default_factory=list)  # in the examples
-    choices: list[str] = field(default_factory=list)  # the columns or the names that it picks among
-    names_a_column: bool = False
-    is_used: bool = True
-
-    def meets(self, calls: str, how: str = "far") -> list[Meeting]:
-        return self.source.meetings(self.names, calls, how)
-
-    def meets_as_column(self, calls: str) -> bool:
-        """Whether it reaches such a call, itself or with the whole of its table."""
-        whole = self.source.meetings([self.parameter], calls) if self.is_column else []
-        return bool(self.meets(calls)) or any(not meeting.others.far for meeting in whole)
-
-    @cached_property
-    def items(self) -> list[Any]:
-        return [item for value in self.values for item in known(value)]
-
-    @cached_property
-    def sort(self) -> str:
-        types = {value.type.replace("integer", "double") for value in self.values}
-        if len(types) > 1 or self.values[0].flavour == "file":
-            return {"frame": "table"}.get(self.values[0].type, "as given")
-        match types.pop():
-            case "frame":
-                return "table"
-            case "list":
-                mixed = len({item.type for item in self.items}) > 1 and not self.values[0].names
-                return "as given" if self.is_column or mixed else "list"
-            case _ if not self.items or (self.is_column and self.name.endswith("[]")):
-                return "as given"
-            case "logical":
-                return "true or false"
-            case "double" if any(map(math.isfinite, self.items)):
-                whole = all(n % 1 == 0 for n in self.items if math.isfinite(n))
-                return "whole numbers" if whole else "numbers"
-            case "date" | "time" | "character" if all(map(day_of, self.items)):
-                return "dates"
-            case "character" if self._is_taken_apart():
-                return "text"
-            case "character" | "factor":
-                return "labels"
-        return "as given"
-
-    def _is_taken_apart(self) -> bool:
-        as_data = [m for m in self.meets(TEXT) if m.at != _pattern_place(m)]
-        return bool(as_data) and not self.names_a_column and not (self.optional and self.is_lone)
-
-    @property
-    def is_lone(self) -> bool:
-        single = all(len(value) == 1 for value in self.values)
-        return single and not self.is_column and self.sort not in ("table", "list")
-
-    @property
-    def is_dates(self) -> bool:
-        return self.sort == "dates"
-
-    @property
-    def is_years(self) -> bool:
-        near_today = self.sort == "whole numbers" and all(1900 <= n <= 2100 for n in self.items)
-        named = any(re.search("(^|[_.])(ano|year)", name.lower()) for name in self.names)
-        return near_today and (named or len(set(self.items)) > 2)
-
-    @property
-    def is_prose(self) -> bool:
-        """Words, and not a code or an amount."""
-        text = "".join(self.items)
-        return sum(map(str.isalpha, text)) > sum(map(str.isdigit, text))
-
-    @property
-    def repeats(self) -> bool:
-        return any(len(set(items)) < len(items) for items in map(known, self.values))
-
-    @property
-    def could_be_key(self) -> bool:
-        if self.sort == "whole numbers":  # which name things, unless R computes with them
-            return self.is_years or not self.meets(
-                r"[-+*/^<>]=?|sum|mean|median|sd|p?m(in|ax)|cum.*|rank|.*_rank|desc|quantile|cor|~"
-            )
-        is_name = (
-            self.sort == "labels" and self.values[0].type != "factor" and not self.constant_texts()
-        )
-        return is_name or (self.is_dates and self.order != "")
-
-    @property
-    def has_row_names(self) -> bool:
-        first = self.values[0]
-        return first.flavour == "row names" or bool(first.dimnames and first.dimnames[0])
-
-    @cached_property
-    def is_picked_by_place(self) -> bool:
-        """As a pair is, by x[1] and x[2]."""
-        picks = [m for m in self.meets(r"\[\[?", "near") if m.at == 0 and not m.others.lengths]
-        last = max((n for m in picks if not m.others.far for n in m.others.numbers()), default=0)
-        return last > 1 and all(len(value) == last for value in self.values)
-
-    @cached_property
-    def resizable(self) -> bool:
-        first = self.values[0]
-        if self.is_lone or self.is_column or self.names_a_column or self.is_picked_by_place:
-            return False
-        if first.dim:
-            return first.dim[0] > max(first.dim[1], 3)
-        if first.names and first.type != "frame":
-            return False
-        return not self.optional or not all(map(height, self.values))
-
-    @cached_property
-    def order(self) -> str:
-        if self.sort not in ("numbers", "whole numbers", "dates") or self.values[0].dim:
-            return ""
-        series = [list(map(rank_of, known(value))) for value in self.values]
-        steps = [b - a for ranks in series for a, b in pairwise(ranks) if a != b]
-        enough = 1 if self.is_picked_by_place or self.optional or self._sets_breaks() else 2
-        if len(steps) >= enough and min(steps) > 0:
-            return "increasing"
-        return "decreasing" if len(steps) > enough and max(steps) < 0 else ""
-
-    def _sets_breaks(self) -> bool:
-        return any(meeting.at for meeting in self.meets("cut|findInterval|hist", "near"))
-
-    @cached_property
-    def holds_limits(self) -> bool:
-        """Whether it is a sorted table of brackets or bounds, and not data."""
-        if not self.order or self.is_dates:
-            return False
-        if self._sets_breaks() or self.optional or math.inf in self.items:
-            return True
-        rivals = (m.others.far - self.names for m in self.meets(r"[<>]=?|p?m(in|ax)", "near"))
-        return not self.is_column and (self.is_picked_by_place or any(rivals))
-
-    def kind(self) -> Kind:
-        """What each item may be, and how the items of one vector stand to each other."""
-        kind = Kind(self.sort)
-        if self.sort in ("table", "list", "as given"):
-            return kind
-        if self._may_be_missing():
-            kind.flags.add("may be missing")
-        if self.sort in ("numbers", "whole numbers"):
-            self._bound_numbers(kind)
-        elif self.sort == "labels":
-            self._choose_labels(kind)
-        elif self.sort == "text":
-            kind.flags |= set(self._freedoms_of_text())
-        if self.order and not kind.codes and not self.meets(SORTING, "near"):
-            kind.flags.add(self.order)
-            if not self.repeats and not self.meets(GROUPING):
-                kind.flags.add("no repeats")
+def kind_of(slot: Slot) -> Kind:
+    """What each item may be, and how the items of one vector stand to each other."""
+    kind = Kind(slot.sort)
+    if slot.sort in ("table", "list", "as given"):
         return kind
-
-    def _may_be_missing(self) -> bool:
-        if any(len(known(value)) < len(value) for value in self.values):
-            return True
-        if self.names_a_column or self.holds_limits:
-            return False
-        if self.is_lone or self.optional:
-            return any(m.use.args[m.at].far <= self.names for m in self.meets(r"is\.na", "near"))
-        labelled = any(MISSING_LABELS.intersection(m.use.labels) for m in self.meets(".*"))
-        return labelled or self.meets_as_column(MISSING)
-
-    def _bound_numbers(self, kind: Kind) -> None:
-        numbers = [n for n in self.items if math.isfinite(n)]
-        low, high = min(numbers), max(numbers)
-        edges = [n for m in self.meets(COMPARING, "near") for n in m.others.numbers()]
-        if codes := self._number_codes():
-            kind.codes = codes
-            return
-        if self.sort == "whole numbers" and self._is_a_size():
-            kind.flags.add("a size")
-            kind.at_most = max([2 * high + 3, *(n + 1 for n in edges if n < 100 * high)])
-        if self.is_years:
-            years = [n for n in edges if 1900 <= n <= 2100]
-            kind.at_least, kind.at_most = min([low, *years]) - 5, max([high, *years]) + 5
-            return
-        if low < 0 or self._speaks_of_negatives():
-            return
-        if low == 0 or self._speaks_of_zero():
-            kind.at_least = 0
-        else:
-            kind.above = 0
-        totals = {round(sum(known(value)), 9) for value in self.values}
-        if totals in ({1}, {100}) and min(map(len, self.values)) > 1 and self._is_shares():
-            kind.total = totals.pop()
-        is_epsilon = high < 0.01 and self.meets(f"{COMPARING}|while", "near")
-        percent = any(100 in m.others.numbers() for m in self.meets("[-/]", "near"))
-        if percent and high <= 100 and max(edges, default=0) <= 100:
-            kind.at_most = 100
-        elif self.sort == "numbers" and high <= 1 and max(edges, default=0) <= 1 and not is_epsilon:
-            kind.at_most, kind.below = (1, None) if high == 1 or 1 in edges else (None, 1)
-
-    def _is_shares(self) -> bool:
-        """Whether R takes its total on trust."""
-        sums = (m.use.args[m.at] for m in self.meets("sum", "near"))
-        return not any(arg.far <= self.names for arg in sums) and not self.meets(r"weighted\.mean")
-
-    def _number_codes(self) -> list[float]:
-        seen = set(self.items)
-        if self.sort != "whole numbers":
-            return []
-        matched = self.meets(r"[=!]=|%in%|case_match", "near")
-        named = {
-            n for m in matched if m.use.args[m.at].far <= self.names for n in m.others.numbers()
-        }
-        if seen <= {0, 1} and (len(seen) == 2 or len(self.items) > 3 or (named == {1})):
-            return [0, 1]
-        only_matched = not self.meets(r"[-+*/^<>]=?|%[%/]%?|sum|mean|:|seq_len", "near")
-        codes = sorted(seen | named)
-        return codes if named - {0} and only_matched and 1 < len(codes) <= MOST_CODES else []
-
-    def _is_a_size(self) -> bool:
-        how = "far" if self.is_lone else "near"
-        by_the_rest = (meeting.at for meeting in self.meets(SIZED_BY_THE_REST, "near"))
-        labels = (m.use.labels[m.at] for m in self.meets(".*", "near"))
-        by_label = any(label in ("length.out", "digits", "size") for label in labels)
-        return bool(self.meets(SIZED_BY_ALL, how)) or any(by_the_rest) or by_label
-
-    def _tests(self) -> Iterator[tuple[str, float]]:
-        """Each test of it against a constant, turned so that it stands on the left."""
-        for meeting in self.meets(COMPARING, "near"):
-            call = meeting.use.call
-            turned = call.translate(str.maketrans("<>", "><")) if meeting.at else call
-            pure = (arg for arg in meeting.use.args if not (arg.far or arg.lengths))
-            yield from ((turned, number) for arg in pure for number in arg.numbers())
-
-    def _speaks_of_negatives(self) -> bool:
-        if self.meets(r"is\.nan") and self.meets("log.*|sqrt"):
-            return True
-        below = ("<", "<=", ">=", "max", "pmax")
-        if any(n < 0 or (n == 0 and call in below) for call, n in self._tests()):
-            return True
-        positive = self.meets("log.*|sqrt", "near") or any(m.at for m in self.meets("/", "near"))
-        how = "near" if self.is_lone or positive else "far"
-        return bool(self.meets("abs|sign", how))
-
-    def _speaks_of_zero(self) -> bool:
-        below = ("<", ">=", "max", "pmax")
-        tested = any(n == 0 or (n == 1 and call in below) for call, n in self._tests())
-        return tested or bool(self.meets(r"is\.(nan|finite|infinite)|na_if"))
-
-    def constant_texts(self) -> list[str]:
-        """The texts of the source that it is matched against."""
-        found = []
-        for use, at in self.meets(MATCHING):
-            if use.call.startswith("["):
-                found += use.args[0].texts() if at and not use.args[0].far else []
-            elif use.call in ("switch", "recode"):
-                found += [label for label in use.labels if label and label[0] != "." and not at]
-            elif use.args[at].far <= self.names:
-                others = zip(use.args, use.labels, strict=True)
-                found += [t for arg, label in others if label != "labels" for t in arg.texts()]
-        return list(dict.fromkeys(found))
-
-    def _choose_labels(self, kind: Kind) -> None:
-        seen, first = list(dict.fromkeys(self.items)), self.values[0]
-        if self.names_a_column or first.type == "factor":
-            kind.codes = self.choices or [level for level in first.levels or () if level]
-        elif named := self.constant_texts() or self.choices:
-            kind.codes = list(dict.fromkeys([*seen, *named]))
-            tested = self.meets(r"[=!]=|%in%|switch|case_match") and not self.meets(r"match\.arg")
-            if tested and set(seen) <= set(named):  # so that the last `else` is reached
-                kind.codes.append(OTHER_CODE)
-        elif self.optional:
-            kind.codes = seen
-        else:
-            kind.flags.add("other labels too")
-        if len(kind.codes) > MOST_CODES:
-            kind.codes = []
-
-    def patterns(self) -> list[str]:
-        """The regular expressions of the source that it is searched for."""
-        found: list[str] = []
-        for meeting in self.meets(f"{PATTERN_FIRST}|{PATTERN_SECOND}"):
-            use, place = meeting.use, _pattern_place(meeting)
-            if place is not None and place != meeting.at and place < len(use.args):
-                literal = "fixed" in use.labels or use.call.endswith("With")
-                found += (re.escape(t) if literal else t for t in use.args[place].texts())
-        return list(dict.fromkeys(found))
-
-    def _freedoms_of_text(self) -> Iterator[str]:
-        patterns, text = " ".join(self.patterns()), "".join(self.items)
-        blank_runs = re.search(r"(\\s|\[:space:\]\]| \]?)[+*{]", patterns) or self.meets(
-            "str_squish"
-        )
-        caseless = self.source.mentions("ignore[._]case") or "(?i)" in patterns
-        letters = re.search(r"\\[wWp]|\[:(alpha|alnum|upper|lower|punct):", patterns)
-        accented = not (text + patterns + "".join(self.constant_texts())).isascii()
-        freedoms = {
-            "any case": caseless or self.meets(CASELESS),
-            "outer blanks": self.meets("trimws|str_(trim|squish)"),
-            "inner blanks": blank_runs,
-            "any length": self.meets("nchar|nzchar|str_(length|pad)")
-            or re.search(r"\^.*\$", patterns),
-            "any characters": re.search(r"\[\^|\\[DW]|\[:punct:", patterns),
-            "accents": accented or letters or self.meets("iconv|chartr|stri_trans_general"),
-        }
-        return (flag for flag, spoken_of in freedoms.items() if spoken_of)
+    if _may_be_missing(slot):
+        kind.flags.add("may be missing")
+    if slot.sort in ("numbers", "whole numbers"):
+        _bound_numbers(slot, kind)
+    elif slot.sort == "labels":
+        _choose_labels(slot, kind)
+    elif slot.sort == "text":
+        kind.flags |= set(_freedoms_of_text(slot))
+    if slot.order and not kind.codes and not slot.meets(SORTING, "near"):
+        kind.flags.add(slot.order)
+        if not slot.repeats and not slot.meets(GROUPING):
+            kind.flags.add("no repeats")
+    return kind
 
 
-def _pattern_place(meeting: Meeting) -> int | None:
-    call, labels = meeting.use.call, meeting.use.labels
-    if "pattern" in labels:
-        return labels.index("pattern")
-    if re.fullmatch(PATTERN_SECOND, call):
-        return 2 if call.startswith("separate") else 1
-    return 0 if re.fullmatch(PATTERN_FIRST, call) else None
+def _may_be_missing(slot: Slot) -> bool:
+    if any(len(known(value)) < len(value) for value in slot.values):
+        return True
+    if slot.names_a_column or slot.holds_limits:
+        return False
+    if slot.is_lone or slot.optional:
+        return any(m.use.args[m.at].far <= slot.names for m in slot.meets(r"is\.na", "near"))
+    labelled = any(MISSING_LABELS.intersection(m.use.labels) for m in slot.meets(".*"))
+    return labelled or slot.meets_as_column(MISSING)
 
 
-def slots_of(
-    examples: Sequence[Args], source: Source, optional: Collection[str] = ()
-) -> dict[str, Slot]:
-    """Every slot of the examples, with its values."""
-    found: dict[str, Slot] = {}
-    spoken: dict[str, tuple[str, bool]] = {}  # an inner slot's name in R, and if it is a column
-    for example in examples:
-        for parameter, argument in example.items():
-            for name, value in slots({parameter: argument}):
-                word, is_column = spoken.get(name, (parameter, False))
-                if value.type in ("list", "frame"):
-                    labels = value.names or [""] * len(value)
-                    for inner, label in zip(inner_slots(name, value), labels, strict=True):
-                        spoken[inner] = label or word, value.type == "frame"
-                if value.type != "null":
-                    new = Slot(name, parameter, {word}, source, parameter in optional, is_column)
-                    found.setdefault(name, new).values.append(value)
-    _resolve_choices(found)
-    for slot in found.values():
-        if "." in slot.name.removeprefix(slot.parameter):
-            siblings = (
-                s for s in found.values() if s.parameter == slot.parameter and s.name != s.parameter
-            )
-            if not any(sibling.names & source.names for sibling in siblings):
-                slot.names.add(slot.parameter)  # R names no part, so it works on them all
-            elif slot.is_column:
-                slot.is_used = bool(slot.names & (source.names | set(source.everything.texts())))
-    return found
+def _bound_numbers(slot: Slot, kind: Kind) -> None:
+    numbers = [n for n in slot.items if math.isfinite(n)]
+    low, high = min(numbers), max(numbers)
+    edges = [n for m in slot.meets(COMPARING, "near") for n in m.others.numbers()]
+    if codes := _number_codes(slot):
+        kind.codes = codes
+        return
+    if slot.sort == "whole numbers" and _is_a_size(slot):
+        kind.flags.add("a size")
+        kind.at_most = max([2 * high + 3, *(n + 1 for n in edges if n < 100 * high)])
+    if slot.is_years:
+        years = [n for n in edges if 1900 <= n <= 2100]
+        kind.at_least, kind.at_most = min([low, *years]) - 5, max([high, *years]) + 5
+        return
+    if low < 0 or _speaks_of_negatives(slot):
+        return
+    if low == 0 or _speaks_of_zero(slot):
+        kind.at_least = 0
+    else:
+        kind.above = 0
+    totals = {round(sum(known(value)), 9) for value in slot.values}
+    if totals in ({1}, {100}) and min(map(len, slot.values)) > 1 and _is_shares(slot):
+        kind.total = totals.pop()
+    is_epsilon = high < 0.01 and slot.meets(f"{COMPARING}|while", "near")
+    percent = any(100 in m.others.numbers() for m in slot.meets("[-/]", "near"))
+    if percent and high <= 100 and max(edges, default=0) <= 100:
+        kind.at_most = 100
+    elif slot.sort == "numbers" and high <= 1 and max(edges, default=0) <= 1 and not is_epsilon:
+        kind.at_most, kind.below = (1, None) if high == 1 or 1 in edges else (None, 1)
 
 
-def _resolve_choices(found: dict[str, Slot]) -> None:
-    """Find the arguments that name a column, or an item of another argument."""
-    by_type: dict[str, list[Slot]] = defaultdict(list)
-    for slot in found.values():
-        if slot.is_column and not slot.name.endswith("[]"):
-            by_type[slot.values[0].type.replace("integer", "double")].append(slot)
-    words = {slot: min(slot.names) for alike in by_type.values() for slot in alike}
-    named = [v.names for s in found.values() for v in s.values if v.names and v.type != "frame"]
-    for slot in found.values():
-        if slot.values[0].type != "character" or not slot.items:
-            continue
-        if not slot.is_column and set(slot.items) <= set(words.values()):
-            alike = next(a for a in by_type.values() if slot.items[0] in map(words.get, a))
-            picked = [column for column in words if words[column] in slot.items]
-            # A column to group by is no stand-in for one to add up.
-            kin = [column for column in alike if column.repeats == picked[0].repeats]
-            slot.names_a_column = True
-            slot.choices = list(dict.fromkeys([*slot.items, *(words[column] for column in kin)]))
-            for column in picked:
-                column.names |= slot.names
-        elif names := next((n for n in named if set(slot.items) <= set(n)), None):
-            slot.choices = [name for name in names if name]
+def _is_shares(slot: Slot) -> bool:
+    """Whether R takes its total on trust."""
+    sums = (m.use.args[m.at] for m in slot.meets("sum", "near"))
+    return not any(arg.far <= slot.names for arg in sums) and not slot.meets(r"weighted\.mean")
+
+
+def _number_codes(slot: Slot) -> list[float]:
+    seen = set(slot.items)
+    if slot.sort != "whole numbers":
+        return []
+    matched = slot.meets(r"[=!]=|%in%|case_match", "near")
+    named = {n for m in matched if m.use.args[m.at].far <= slot.names for n in m.others.numbers()}
+    if seen <= {0, 1} and (len(seen) == 2 or len(slot.items) > 3 or (named == {1})):
+        return [0, 1]
+    only_matched = not slot.meets(r"[-+*/^<>]=?|%[%/]%?|sum|mean|:|seq_len", "near")
+    codes = sorted(seen | named)
+    return codes if named - {0} and only_matched and 1 < len(codes) <= MOST_CODES else []
+
+
+def _is_a_size(slot: Slot) -> bool:
+    how = "far" if slot.is_lone else "near"
+    by_the_rest = (meeting.at for meeting in slot.meets(SIZED_BY_THE_REST, "near"))
+    labels = (m.use.labels[m.at] for m in slot.meets(".*", "near"))
+    by_label = any(label in ("length.out", "digits", "size") for label in labels)
+    return bool(slot.meets(SIZED_BY_ALL, how)) or any(by_the_rest) or by_label
+
+
+def _tests(slot: Slot) -> Iterator[tuple[str, float]]:
+    """Each test of it against a constant, turned so that it stands on the left."""
+    for meeting in slot.meets(COMPARING, "near"):
+        call = meeting.use.call
+        turned = call.translate(str.maketrans("<>", "><")) if meeting.at else call
+        pure = (arg for arg in meeting.use.args if not (arg.far or arg.lengths))
+        yield from ((turned, number) for arg in pure for number in arg.numbers())
+
+
+def _speaks_of_negatives(slot: Slot) -> bool:
+    if slot.meets(r"is\.nan") and slot.meets("log.*|sqrt"):
+        return True
+    below = ("<", "<=", ">=", "max", "pmax")
+    if any(n < 0 or (n == 0 and call in below) for call, n in _tests(slot)):
+        return True
+    positive = slot.meets("log.*|sqrt", "near") or any(m.at for m in slot.meets("/", "near"))
+    how = "near" if slot.is_lone or positive else "far"
+    return bool(slot.meets("abs|sign", how))
+
+
+def _speaks_of_zero(slot: Slot) -> bool:
+    below = ("<", ">=", "max", "pmax")
+    tested = any(n == 0 or (n == 1 and call in below) for call, n in _tests(slot))
+    return tested or bool(slot.meets(r"is\.(nan|finite|infinite)|na_if"))
+
+
+def _choose_labels(slot: Slot, kind: Kind) -> None:
+    seen, first = list(dict.fromkeys(slot.items)), slot.values[0]
+    if slot.names_a_column or first.type == "factor":
+        kind.codes = slot.choices or [level for level in first.levels or () if level]
+    elif named := slot.constant_texts() or slot.choices:
+        kind.codes = list(dict.fromkeys([*seen, *named]))
+        tested = slot.meets(r"[=!]=|%in%|switch|case_match") and not slot.meets(r"match\.arg")
+        if tested and set(seen) <= set(named):  # so that the last `else` is reached
+            kind.codes.append(OTHER_CODE)
+    elif slot.optional:
+        kind.codes = seen
+    else:
+        kind.flags.add("other labels too")
+    if len(kind.codes) > MOST_CODES:
+        kind.codes = []
+
+
+def _freedoms_of_text(slot: Slot) -> Iterator[str]:
+    patterns, text = " ".join(slot.patterns()), "".join(slot.items)
+    blank_runs = re.search(r"(\\s|\[:space:\]\]| \]?)[+*{]", patterns) or slot.meets("str_squish")
+    caseless = slot.source.mentions("ignore[._]case") or "(?i)" in patterns
+    letters = re.search(r"\\[wWp]|\[:(alpha|alnum|upper|lower|punct):", patterns)
+    accented = not (text + patterns + "".join(slot.constant_texts())).isascii()
+    freedoms = {
+        "any case": caseless or slot.meets(CASELESS),
+        "outer blanks": slot.meets("trimws|str_(trim|squish)"),
+        "inner blanks": blank_runs,
+        "any length": slot.meets("nchar|nzchar|str_(length|pad)") or re.search(r"\^.*\$", patterns),
+        "any characters": re.search(r"\[\^|\\[DW]|\[:punct:", patterns),
+        "accents": accented or letters or slot.meets("iconv|chartr|stri_trans_general"),
+    }
+    return (flag for flag, spoken_of in freedoms.items() if spoken_of)

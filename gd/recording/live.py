@@ -55,12 +55,12 @@ def fresh_cases(
         seen.update(calls)
         outcomes = subject.run(list(calls.values()), ["traced" if exact else subject.watcher])
         for args, outcome in zip(calls.values(), outcomes, strict=True):
-            case, tied = fair_case(subject, args, outcome), has_tie(outcome.reached())
-            if (
-                case
-                and case.role == "graded"
-                and (exact or calibrate(subject, case, on_a_tie=tied))
-            ):
+            case = fair_case(subject, args, outcome)
+            if case is None or case.role != "graded":
+                continue
+            if not exact:
+                subject.traced(case)
+            if exact or calibrate(subject, case, on_a_tie=has_tie(outcome.reached())):
                 case.name = f"seed {seed}, case {len(fresh) + 1}"
                 fresh.append(case)
     return fresh

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from gd.recording.fairness import fair_case
 from gd.recording.slots import first_values, height
-from gd.recording.steering import towards_tie
+from gd.recording.steering import halfway, towards_tie
 from gd.recording.subject import EQUAL, FALSE, TRUE, Mark, Subject
 from gd.suites.cases import LONG_LOOP, Args, Case
 
@@ -15,7 +15,8 @@ PATIENCE = 200  # calls with nothing new, while something is still unreached
 LARGE = (60, 130, 1100)  # past the sizes at which R's tests, and students' shortcuts, change
 LARGEST = 2500  # values in a case
 TRIES_AT_LARGE, TRIES_BEYOND, TRIES_AT_A_REFUSAL = 24, 8, 12
-EACH_BREACH = 4
+EACH_BREACH, SMALL_EXAMPLE = 4, 100
+TRIES_AT_BORDERS, HALVINGS, EACH_BORDER, MOST_BORDERS = 150, 16, 2, 24
 LONG_WORK, LONG_RUNS = 20_000, 16  # each such run may take a student's loops a thousand passes
 
 
@@ -36,6 +37,7 @@ class Search:
         self.random = self.variation.random
         self.inside: list[Find] = []
         self.large: list[Find] = []
+        self.borders: list[Find] = []  # pairs, on either side of where a test changes
         self.beyond: dict[tuple[str, str], list[Find]] = defaultdict(list)  # by slot and reason
         self.by_mark: dict[Mark, list[Find]] = defaultdict(list)
         self._seen = {repr(case.args) for case in subject.examples}
@@ -73,6 +75,32 @@ class Search:
         long_runs = sum(find.case.expected.work > long_work for find in self.inside)
         return long_work if long_runs >= LONG_RUNS else 0
 
+    def close_in(self, until: float) -> None:
+        """Find where each test changes, by halving the way between two calls that differ in it."""
+        found: Counter[Mark] = Counter()
+        for _ in range(TRIES_AT_BORDERS if self.inside else 0):
+            if self.subject.work >= until or len(self.borders) >= MOST_BORDERS:
+                break
+            start = self.random.choice(self.inside)
+            one = self.subject.defaults | start.case.args
+            other = self.variation.near(one)
+            if not halfway(one, other, self.subject.domain):
+                continue
+            changed = [m for m in start.marks ^ self._reached(other) if m.what in (TRUE, FALSE)]
+            mark = min(sorted(changed), key=found.__getitem__, default=None)
+            if mark is None or found[mark] >= EACH_BORDER:
+                continue
+            found[mark] += 1
+            for _ in range(HALVINGS):
+                if not (middle := halfway(one, other, self.subject.domain)):
+                    break
+                like_the_start = (mark in self._reached(middle)) == (mark in start.marks)
+                one, other = (middle, other) if like_the_start else (one, middle)
+            self.borders += self._tried([one, other])
+
+    def _reached(self, args: Args) -> frozenset[Mark]:
+        return self.subject.run([args], [self.subject.watcher])[0].reached()
+
     def enlarge(self, until: float) -> None:
         """Find a case of each large size, or two where the first ends a loop at once."""
         for length in LARGE:
@@ -94,15 +122,18 @@ class Search:
 
     def look_beyond(self, until: float) -> None:
         """Find a few cases for each thing that real data brings to each slot."""
+        small = self.subject.examples[0].size <= SMALL_EXAMPLE
         for turn in range(TRIES_AT_A_REFUSAL):
             for slot, what in self.variation.breaches():
-                found = self.beyond[slot, what]
-                if turn and self.subject.work >= until:
-                    return
-                if len(found) >= EACH_BREACH or (turn >= TRIES_BEYOND and what != "refused"):
+                found, refusal = self.beyond[slot, what], what == "refused"
+                if len(found) >= EACH_BREACH or (turn >= TRIES_BEYOND and not refusal):
                     continue
-                if args := self.variation.breach(slot, what):
-                    found += self._tried([self.subject.seeded(args, self.random)], what)
+                if self.subject.work >= until and (turn > 1 or (turn and (found or refusal))):
+                    continue
+                if args := self.variation.breach(slot, what, on_example=small and turn == 1):
+                    seeded = self.subject.seeded(args, self.random)
+                    fuel = self.long_work() if refusal else 0  # a guard comes early
+                    found += self._tried([seeded], what, fuel)
 
     def _tried(self, calls: list[Args], brings: str = "", fuel: int = 0) -> list[Find]:
         new = {text: args for args in calls if (text := repr(args)) not in self._seen}

@@ -24,7 +24,6 @@ class Selection:
         self.kept: list[Find] = []
         self._judged: dict[Find, bool] = {}
         self._names = set(names_in_use)
-        self._loops = subject.source.mentions("for|while|repeat")
 
     def take(self, find: Find) -> bool:
         if find not in self._judged:
@@ -35,10 +34,8 @@ class Selection:
         return self._judged[find]
 
     def _settle(self, find: Find) -> bool:
-        case = find.case
-        if self._loops or case.expected.value is None:  # for its passes, or R's own wording
-            case.expected = self.subject.run([case.args], ["traced"])[0].bare()
-        return calibrate(self.subject, case, on_a_tie=has_tie(find.marks))
+        self.subject.traced(find.case)
+        return calibrate(self.subject, find.case, on_a_tie=has_tie(find.marks))
 
     def _new_name(self, case: Case) -> str:
         number = len(self.kept) + 1
@@ -56,8 +53,8 @@ class Selection:
             self.take(find)
 
     def take_inside(self, until: float) -> None:
-        """The large cases, a few for each thing reached, then some of each way through the code."""
-        for find in self.search.large:
+        """The large cases and the borders, a few for each thing reached, then a spread."""
+        for find in self.search.large + self.search.borders:
             self.take(find)
         count = values = long_runs = 0
         long_work = self.search.long_work()

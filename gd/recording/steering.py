@@ -1,5 +1,6 @@
 """Steer a call towards a tie: change an input by the gap between the two sides of a comparison."""
 
+import math
 import re
 from collections.abc import Iterator
 from random import Random
@@ -7,7 +8,7 @@ from typing import Any
 
 from gd.recording.domain import NUMERIC, Domain, fits
 from gd.recording.draws import FIRST_DAY, LARGEST_INTEGER, LAST_DAY
-from gd.recording.slots import day_of, day_text, first_values, with_slot
+from gd.recording.slots import day_of, day_text, first_values, rank_of, with_slot
 from gd.suites.cases import Args
 
 MOST_ITEMS = 3  # of one vector, to try
@@ -34,6 +35,28 @@ def towards_tie(
     random.shuffle(found)
     found.sort(key=lambda pair: pair[0])
     return [changed for _, changed in found if fits(changed, domain)]
+
+
+def halfway(one: Args, other: Args, domain: Domain) -> Args | None:
+    """The call between two that differ in one lone number or date; None if there is none."""
+    names = [name for name in one if one[name] != other.get(name)]
+    if len(names) != 1 or names[0] not in domain or names[0] not in other:
+        return None
+    name, sort = names[0], domain[names[0]].sort
+    ends = (*one[name].items, *other[name].items)
+    if len(ends) != 2 or None in ends or sort not in (*NUMERIC, "dates") or domain[name].codes:
+        return None
+    middle = sum(map(rank_of, ends)) / 2
+    if not math.isfinite(middle):
+        return None
+    if sort == "dates":
+        middle = day_text(round(middle), ends[0])
+    elif sort == "whole numbers":
+        middle = type(ends[0])(round(middle))
+    else:
+        middle = round(middle, 2) if abs(middle) > 10 else float(f"{middle:.4g}")
+    args = one | {name: one[name].replace([middle])}
+    return args if middle not in ends and fits(args, domain) else None
 
 
 def _moved(item: Any, sort: str, left: float, right: float) -> Iterator[Any]:

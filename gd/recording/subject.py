@@ -8,7 +8,7 @@ from gd.errors import InputError
 from gd.live_r.session import CALL_SECONDS, RError, RSession
 from gd.recording.domain import Domain, fits, parsed
 from gd.recording.inference import infer
-from gd.recording.kinds import slots_of
+from gd.recording.profiles import slots_of
 from gd.recording.source import Node, source_of
 from gd.recording.variation import Variation
 from gd.suites.cases import SEED, Args, Case, Parameter
@@ -17,6 +17,7 @@ from gd.values.outcome import Outcome
 from gd.values.value import Value
 
 CALL_WORK = 350  # of getting a call to R and back
+HEAVY = 3000
 LEAST_FUEL = 200_000
 # The marks of live_r/R/watch.R.
 FALSE, TRUE, MISSING, EQUAL, JUST_BELOW, JUST_ABOVE, INEXACT_HALF, BACKWARDS = range(1, 9)
@@ -35,7 +36,7 @@ def has_tie(marks: frozenset[Mark]) -> bool:
 class Site(Data):
     """A place in the source that is watched."""
 
-    kind: str  # "test", "order", "edge", "rank" or "range"
+    kind: str  # "test", "join" (of tests), "order", "edge", "rank" or "range"
     code: str
 
 
@@ -129,6 +130,12 @@ class Subject:
             raise InputError(f"In suite.toml, no call fits the domain of `{self.name}`; widen it.")
         return domain
 
+    @property
+    def is_heavy(self) -> bool:
+        """Whether even a call with no long loop is slow, as one through dplyr is."""
+        first = self.examples[0]
+        return first.expected.work > HEAVY and not self.source.mentions("for|while|repeat")
+
     def variation(self, seed: str) -> Variation:
         return Variation(self.models, self.domain, self.source, Random(seed))
 
@@ -145,6 +152,11 @@ class Subject:
         return (
             {**args, SEED: Value("integer", [random.randrange(10**4)])} if self.is_random else args
         )
+
+    def traced(self, case: Case) -> None:
+        """Put in a watched case what only a traced run gives: its passes, and R's own wording."""
+        if self.source.mentions("for|while|repeat") or case.expected.value is None:
+            case.expected = self.run([case.args], ["traced"])[0].bare()
 
     def run(self, calls: Sequence[Args], variants: Sequence[str], fuel: int = 0) -> list[Watched]:
         """Each variant on each call. Running out of fuel, or the end of R, is an outcome."""

@@ -6,7 +6,7 @@ from random import Random
 
 from gd.recording import patterns
 from gd.recording.domain import Kind
-from gd.recording.kinds import Slot
+from gd.recording.profiles import Slot
 from gd.recording.slots import day_of, day_text
 
 # No two begin alike, so that they sort in one order by dictionary and by code point.

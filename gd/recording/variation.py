@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from itertools import cycle
 from random import Random
 from typing import Any
 
-from gd.recording import breaches
+from gd.recording import breaches, shaping
 from gd.recording.domain import NUMERIC, Domain, Kind, fits
 from gd.recording.draws import Days, Numbers
-from gd.recording.kinds import COMPARING, slots_of
+from gd.recording.profiles import slots_of
 from gd.recording.slots import (
     day_text,
     first_values,
@@ -22,6 +21,7 @@ from gd.recording.slots import (
 )
 from gd.recording.source import ANY_TABLE, Source
 from gd.recording.texts import Texts, new_label
+from gd.recording.vocabulary import COMPARING
 from gd.suites.cases import Args
 from gd.values.value import CONTAINERS, Value
 
@@ -38,7 +38,7 @@ class Variation:
     ) -> None:
         self.examples, self.domain, self.random = examples, domain, random
         self.slots = slots_of(examples, source)
-        self.numbers: dict[str, Numbers | Days] = {}
+        self._numbers: dict[tuple[str, int], Numbers | Days] = {}
         self.texts: dict[str, Texts] = {}
         self.labels: dict[str, list[str]] = {}
         self.rivals: dict[str, list[str]] = {}  # the slots whose values one is drawn close to
@@ -51,14 +51,12 @@ class Variation:
         for name, slot in self.slots.items():
             kind = domain[name]
             if kind.sort in NUMERIC:
-                self.numbers[name] = Numbers(slot, kind, random)
                 met = {
                     n for m in slot.meets(f"{COMPARING}|-|%in%") for n in m.others.far
                 } | slot.names
                 alike = (n for n, s in self.slots.items() if s.names & met)
                 self.rivals[name] = [n for n in alike if domain[n].sort in NUMERIC]
             elif kind.sort == "dates":
-                self.numbers[name] = Days(slot, random)
                 self.rivals[name] = [n for n in self.slots if domain[n].sort == "dates"]
             elif kind.sort == "text":
                 self.texts[name] = Texts(slot, kind, sought, random)
@@ -66,6 +64,16 @@ class Variation:
                 self.labels[name] = kind.codes or self._family(name)
         tests = source.meetings({ANY_TABLE, *source.everything.far}, COMPARING, "lengths")
         self.length_edges = [int(n) for m in tests for n in m.others.numbers() if 0 <= n <= 300]
+
+    def numbers(self, name: str, example: Args) -> Numbers | Days:
+        """What draws a slot's numbers or days, in the image of one example."""
+        key, slot, kind = (name, id(example)), self.slots[name], self.domain[name]
+        if key not in self._numbers and kind.sort == "dates":
+            self._numbers[key] = Days(slot, self.random)
+        elif key not in self._numbers:
+            model = first_values(example).get(name, slot.values[0])
+            self._numbers[key] = Numbers(slot, kind, model, self.random)
+        return self._numbers[key]
 
     def _family(self, name: str) -> list[str]:
         """A slot's labels, with those of the slots that share some, as the keys of a join do."""
@@ -103,10 +111,11 @@ class Variation:
         """Each slot, with each thing that real data may bring to it."""
         return [(name, what) for name, kind in self.domain.items() for what in kind.beyond]
 
-    def breach(self, slot: str, what: str) -> Args | None:
+    def breach(self, slot: str, what: str, *, on_example: bool = False) -> Args | None:
         """Arguments that leave the domain in just that way."""
-        args = self.inside(self.random.choice((3, 4, 5, 6)))
-        example = self.examples[0]  # whose columns are those that the source is known to use
+        example = self.examples[0]
+        args = dict(example) if on_example else self.inside(self.random.choice((3, 4, 5, 6)))
+        # The example's columns are those that the source is known to use.
         args |= {
             n: example[n]
             for n in args
@@ -141,9 +150,9 @@ class _Call:
         args = {name: drawn[name] for name in self.example}
         for name, kind in self.domain.items():
             if kind.upper:
-                args = _in_order(args, name, kind.upper)
+                args = shaping.in_order(args, name, kind.upper)
             if kind.key_with:
-                args = _without_repeated_keys(args, name, kind.key_with)
+                args = shaping.without_repeated_keys(args, name, kind.key_with)
         return args
 
     def _height(self, name: str, model: Value) -> int:
@@ -205,7 +214,9 @@ class _Call:
             return model.items
         draw = self._drawer(name, kind, model)
         if "no repeats" in kind.flags:
-            items = _distinct(draw, lambda: self._drawer(name, kind, model, widely=True)(), count)
+            items = shaping.distinct(
+                draw, lambda: self._drawer(name, kind, model, widely=True)(), count
+            )
         elif count > 1 and random.random() < 0.25:  # ties
             items = random.choices([draw() for _ in range(2 + count // 4)], k=count)
         else:
@@ -213,9 +224,9 @@ class _Call:
         if name in self.variation.texts and count > 2 and random.random() < 0.3:
             items[-1] = self.variation.texts[name].respelled(items[0])
         if kind.total is not None:
-            items = _adding_up(items, kind)
+            items = shaping.adding_up(items, kind)
         if kind.flags & {"increasing", "decreasing"}:
-            items = _sorted_like(items, self.models.get(name, model), kind)
+            items = shaping.sorted_like(items, self.models.get(name, model), kind)
         if model.type == "integer":
             items = [round(item) for item in items]
         self.drawn[name] = list(items)
@@ -238,7 +249,7 @@ class _Call:
             return lambda: random.random() < 0.5
         if kind.sort == "text":
             return variation.texts[name].draw
-        numbers = variation.numbers[name]
+        numbers = variation.numbers(name, self.example)
         rivals = (self.drawn.get(rival, ()) for rival in variation.rivals[name])
         ranks = [rank_of(item) for items in rivals for item in items[:20]]
         numbers.peers = [rank for rank in ranks if math.isfinite(rank)]
@@ -265,64 +276,3 @@ class _Call:
             few = self.random.sample(every + extra, kinds)
             self.pools[tuple(every)] = every if kind.codes and self.random.random() < 0.6 else few
         return self.pools[tuple(every)]
-
-
-def _distinct(draw: Callable[[], Any], draw_widely: Callable[[], Any], count: int) -> list[Any]:
-    """Different items, as far as they can be found."""
-    found = dict.fromkeys(draw() for _ in range(count))
-    for _ in range(4 * count):
-        if len(found) < count:
-            found[draw_widely()] = None
-    return [*found, *(draw() for _ in range(count - len(found)))]
-
-
-def _adding_up(items: list[float], kind: Kind) -> list[float]:
-    total, digits = kind.total or 0, 0 if kind.sort == "whole numbers" else 2
-    shares = [round(total * abs(item) / (sum(map(abs, items)) or 1), digits) for item in items[1:]]
-    return [round(total - sum(shares), digits) + 0.0, *shares]
-
-
-def _sorted_like(items: list[Any], model: Value, kind: Kind) -> list[Any]:
-    """In order, and with the open ends of the example's: a first 0, or an infinity."""
-    items = sorted(items, key=rank_of, reverse="decreasing" in kind.flags)
-    for end in (0, -1) if len(model) > 1 and len(items) > 1 else ():
-        if model.items[end] in (0, math.inf, -math.inf):
-            items[end] = model.items[end]
-    return items
-
-
-def _in_order(args: Args, low: str, high: str) -> Args:
-    """The arguments, with any pair that is the wrong way round mended."""
-    values = first_values(args)
-    if low not in values or high not in values:
-        return args
-    lows, highs = values[low], values[high]
-    if len(lows) > 1 == len(highs):
-        return with_slot(args, low, _beside(lows, rank_of(highs.items[0]), -1))
-    if len(highs) > 1 == len(lows):
-        return with_slot(args, high, _beside(highs, rank_of(lows.items[0]), 1))
-    if len(lows) != len(highs) or lows.type != highs.type or not lows.items:
-        return args
-    pairs = zip(lows.items, highs.items, strict=True)
-    ordered = [pair if None in pair else sorted(pair, key=rank_of) for pair in pairs]
-    args = with_slot(args, low, lows.replace(pair[0] for pair in ordered))
-    return with_slot(args, high, highs.replace(pair[1] for pair in ordered))
-
-
-def _beside(vector: Value, bound: float | None, side: int) -> Value:
-    """The vector, with items from the right side of a bound in the place of the others."""
-    right = [item for item in known(vector) if bound and side * (rank_of(item) - bound) >= 0]
-    spare = cycle(right)
-    return vector.replace(
-        i if i is None or i in right or not right else next(spare) for i in vector.items
-    )
-
-
-def _without_repeated_keys(args: Args, column: str, other: str) -> Args:
-    values = first_values(args)
-    tables = [n for n, v in values.items() if v.type == "frame" and column in inner_slots(n, v)]
-    if not tables or other not in values:
-        return args
-    keys = list(zip(values[column].items, values[other].items, strict=False))
-    rows = sorted({key: row for row, key in enumerate(keys)}.values())
-    return with_slot(args, tables[0], rows_of(values[tables[0]], rows))

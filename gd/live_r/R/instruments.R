@@ -51,6 +51,7 @@ jittered <- function(name, pattern) {
   jitter <- function(f, operation) function(...) {
     result <- f(...)
     if (!is.double(result) || is.object(result)) return(result)
+    state$work <- state$work + 40
     operands <- Filter(is.numeric, list(...))
     long <- unlist(lapply(operands, function(x) x[!is_short(x)]))
     first_step <- !any(unlist(operands) %in% made)

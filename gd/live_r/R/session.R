@@ -110,7 +110,7 @@ ABSENT <- "could not find function|no package called|object .* not found|not an 
 outcome <- function(f, args, seconds, fuel = Inf) {
   list2env(list(
     clock = FALSE, passes = 0L, path = list(), work = 0, fuel = fuel, meant = FALSE,
-    marks = integer(), sides = numeric(), hits = integer(length(state$sites))
+    marks = integer(), late = logical(), sides = numeric(), hits = integer(length(state$sites))
   ), state)
   if (!is.null(attr(f, "restart"))) attr(f, "restart")()
   warned <- NULL
@@ -140,7 +140,7 @@ outcome <- function(f, args, seconds, fuel = Inf) {
   )
   json(c(result, list(
     passes = if (state$passes) state$passes, work = as.integer(min(state$work, 2e9)), flags = json_strings(flags),
-    marks = if (length(state$marks)) json_array(unique(state$marks)), sides = if (length(state$sides)) json_array(doubles(state$sides))
+    marks = if (length(state$marks)) json_array(marks_made()), sides = if (length(state$sides)) json_array(doubles(state$sides))
   )))
 }
 

@@ -3,7 +3,7 @@
 
 MARK <- list(false = 1L, true = 2L, missing = 3L, equal = 4L, just_below = 5L, just_above = 6L, inexact_half = 7L,
              backwards = 8L)
-MOST_HITS <- 60  # of one site in one call, so that a long loop stays quick
+MOST_HITS <- 30  # of one site in one call, so that a long loop stays quick
 
 COMPARISONS <- c("<", "<=", ">", ">=", "==", "!=")
 PREDICATES <- "^(is[.](na|nan|null|finite|infinite)|%in%|&&?|[|][|]?|any|all|anyNA|nzchar|duplicated|grepl|str_(detect|starts|ends)|(start|end)sWith|between)$"
@@ -17,6 +17,17 @@ are_numbers <- function(x) length(x) > 0 && is.numeric(unclass(x)) && !is.factor
 mark_truth <- function(site, result) {
   if (is.logical(result)) mark(site, match(result, c(FALSE, TRUE, NA)))
   result
+}
+
+# All that is noted past MOST_HITS: a loop's last test matters as much as its first.
+mark_late <- function(site, result) {
+  if (is.logical(result) && length(result) == 1 && !is.na(result)) state$late[2L * site + result] <- TRUE
+  result
+}
+
+marks_made <- function() {
+  late <- which(state$late)
+  unique(c(state$marks, 1000L * (late %/% 2L) + late %% 2L + 1L))
 }
 
 # Also keeps the nearest unequal pair of the first hit, from which a tie can be made.
@@ -34,10 +45,10 @@ mark_gaps <- function(site, a, b, offset = 0L) {
 
 # Each takes a site and a value, and hands the value on.
 WATCHERS <- list(
-  .gd_test = function(site, result) if (is_fresh(site)) mark_truth(site, result) else result,
+  .gd_test = function(site, result) if (is_fresh(site)) mark_truth(site, result) else mark_late(site, result),
   .gd_compare = function(site, operator, a, b) {
     result <- operator(a, b)
-    if (!is_fresh(site)) return(result)
+    if (!is_fresh(site)) return(mark_late(site, result))
     if (is.numeric(a) && is.numeric(b) && length(result) == 1 && state$hits[site] > 1) {
       if (!is.na(result) && a == b) mark(site, MARK$equal)  # enough, on a loop's later passes
     } else if (are_numbers(a) && are_numbers(b)) {
@@ -104,7 +115,7 @@ with_watchers <- function(f) {
     if (head %in% COMPARISONS) {
       return(call(".gd_compare", site(if (head %in% c("==", "!=")) "test" else "order", original), expr[[1]], expr[[2]], expr[[3]]))
     }
-    if (grepl(PREDICATES, head)) return(call(".gd_test", site("test", original), expr))
+    if (grepl(PREDICATES, head)) return(call(".gd_test", site(if (grepl("^[&|]", head)) "join" else "test", original), expr))
     if (head == ":" && (is.numeric(expr[[2]]) || is.call(expr[[2]]) || is.call(expr[[3]])) && !is.numeric(expr[[3]])) {
       return(call(".gd_range", site("range", original), expr))  # but never columns, as in a:c
     }

@@ -1,0 +1,246 @@
+"""What the examples and the R source show of each slot."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from gd.recording.slots import day_of, height, inner_slots, known, rank_of, slots
+from gd.recording.source import Meeting, Source
+from gd.recording.vocabulary import (
+    MATCHING,
+    PATTERN_FIRST,
+    PATTERN_SECOND,
+    TEXT,
+)
+from gd.suites.cases import Args
+from gd.values.value import Value
+
+
+@dataclass(eq=False)
+class Slot:
+    name: str
+    parameter: str
+    names: set[str]  # by which the R source may speak of it
+    source: Source
+    optional: bool = False
+    is_column: bool = False
+    values: list[Value] = field(default_factory=list)  # in the examples
+    choices: list[str] = field(default_factory=list)  # the columns or the names that it picks among
+    names_a_column: bool = False
+    is_used: bool = True
+
+    def meets(self, calls: str, how: str = "far") -> list[Meeting]:
+        return self.source.meetings(self.names, calls, how)
+
+    def meets_as_column(self, calls: str) -> bool:
+        """Whether it reaches such a call, itself or with the whole of its table."""
+        whole = self.source.meetings([self.parameter], calls) if self.is_column else []
+        return bool(self.meets(calls)) or any(not meeting.others.far for meeting in whole)
+
+    @cached_property
+    def items(self) -> list[Any]:
+        return [item for value in self.values for item in known(value)]
+
+    @cached_property
+    def sort(self) -> str:
+        types = {value.type.replace("integer", "double") for value in self.values}
+        if len(types) > 1 or self.values[0].flavour == "file":
+            return {"frame": "table"}.get(self.values[0].type, "as given")
+        match types.pop():
+            case "frame":
+                return "table"
+            case "list":
+                mixed = len({item.type for item in self.items}) > 1 and not self.values[0].names
+                return "as given" if self.is_column or mixed else "list"
+            case _ if not self.items or (self.is_column and self.name.endswith("[]")):
+                return "as given"
+            case "logical":
+                return "true or false"
+            case "double" if any(map(math.isfinite, self.items)):
+                whole = all(n % 1 == 0 for n in self.items if math.isfinite(n))
+                return "whole numbers" if whole else "numbers"
+            case "date" | "time" | "character" if all(map(day_of, self.items)):
+                return "dates"
+            case "character" if self._is_taken_apart():
+                return "text"
+            case "character" | "factor":
+                return "labels"
+        return "as given"
+
+    def _is_taken_apart(self) -> bool:
+        as_data = [m for m in self.meets(TEXT) if m.at != _pattern_place(m)]
+        return bool(as_data) and not self.names_a_column and not (self.optional and self.is_lone)
+
+    @property
+    def is_lone(self) -> bool:
+        single = all(len(value) == 1 for value in self.values)
+        return single and not self.is_column and self.sort not in ("table", "list")
+
+    @property
+    def is_dates(self) -> bool:
+        return self.sort == "dates"
+
+    @property
+    def is_years(self) -> bool:
+        near_today = self.sort == "whole numbers" and all(1900 <= n <= 2100 for n in self.items)
+        named = any(re.search("(^|[_.])(ano|year)", name.lower()) for name in self.names)
+        return near_today and (named or len(set(self.items)) > 2)
+
+    @property
+    def is_prose(self) -> bool:
+        """Words, and not a code or an amount."""
+        text = "".join(self.items)
+        return sum(map(str.isalpha, text)) > sum(map(str.isdigit, text))
+
+    @property
+    def repeats(self) -> bool:
+        return any(len(set(items)) < len(items) for items in map(known, self.values))
+
+    @property
+    def could_be_key(self) -> bool:
+        if self.sort == "whole numbers":  # which name things, unless R computes with them
+            return self.is_years or not self.meets(
+                r"[-+*/^<>]=?|sum|mean|median|sd|p?m(in|ax)|cum.*|rank|.*_rank|desc|quantile|cor|~"
+            )
+        is_name = (
+            self.sort == "labels" and self.values[0].type != "factor" and not self.constant_texts()
+        )
+        return is_name or (self.is_dates and self.order != "")
+
+    @property
+    def has_row_names(self) -> bool:
+        first = self.values[0]
+        return first.flavour == "row names" or bool(first.dimnames and first.dimnames[0])
+
+    @cached_property
+    def is_picked_by_place(self) -> bool:
+        """As a pair is, by x[1] and x[2]."""
+        picks = [m for m in self.meets(r"\[\[?", "near") if m.at == 0 and not m.others.lengths]
+        last = max((n for m in picks if not m.others.far for n in m.others.numbers()), default=0)
+        return last > 1 and all(len(value) == last for value in self.values)
+
+    @cached_property
+    def resizable(self) -> bool:
+        first = self.values[0]
+        if self.is_lone or self.is_column or self.names_a_column or self.is_picked_by_place:
+            return False
+        if first.dim:
+            return first.dim[0] > max(first.dim[1], 3)
+        if first.names and first.type != "frame":
+            return False
+        return not self.optional or not all(map(height, self.values))
+
+    @cached_property
+    def order(self) -> str:
+        if self.sort not in ("numbers", "whole numbers", "dates") or self.values[0].dim:
+            return ""
+        series = [list(map(rank_of, known(value))) for value in self.values]
+        steps = [b - a for ranks in series for a, b in pairwise(ranks) if a != b]
+        enough = 1 if self.is_picked_by_place or self.optional or self._sets_breaks() else 2
+        if len(steps) >= enough and min(steps) > 0:
+            return "increasing"
+        return "decreasing" if len(steps) > enough and max(steps) < 0 else ""
+
+    def _sets_breaks(self) -> bool:
+        return any(meeting.at for meeting in self.meets("cut|findInterval|hist", "near"))
+
+    @cached_property
+    def holds_limits(self) -> bool:
+        """Whether it is a sorted table of brackets or bounds, and not data."""
+        if not self.order or self.is_dates:
+            return False
+        if self._sets_breaks() or self.optional or math.inf in self.items:
+            return True
+        rivals = (m.others.far - self.names for m in self.meets(r"[<>]=?|p?m(in|ax)", "near"))
+        return not self.is_column and (self.is_picked_by_place or any(rivals))
+
+    def constant_texts(self) -> list[str]:
+        """The texts of the source that it is matched against."""
+        found = []
+        for use, at in self.meets(MATCHING):
+            if use.call.startswith("["):
+                found += use.args[0].texts() if at and not use.args[0].far else []
+            elif use.call in ("switch", "recode"):
+                found += [label for label in use.labels if label and label[0] != "." and not at]
+            elif use.args[at].far <= self.names:
+                others = zip(use.args, use.labels, strict=True)
+                found += [t for arg, label in others if label != "labels" for t in arg.texts()]
+        return list(dict.fromkeys(found))
+
+    def patterns(self) -> list[str]:
+        """The regular expressions of the source that it is searched for."""
+        found: list[str] = []
+        for meeting in self.meets(f"{PATTERN_FIRST}|{PATTERN_SECOND}"):
+            use, place = meeting.use, _pattern_place(meeting)
+            if place is not None and place != meeting.at and place < len(use.args):
+                literal = "fixed" in use.labels or use.call.endswith("With")
+                found += (re.escape(t) if literal else t for t in use.args[place].texts())
+        return list(dict.fromkeys(found))
+
+
+def _pattern_place(meeting: Meeting) -> int | None:
+    call, labels = meeting.use.call, meeting.use.labels
+    if "pattern" in labels:
+        return labels.index("pattern")
+    if re.fullmatch(PATTERN_SECOND, call):
+        return 2 if call.startswith("separate") else 1
+    return 0 if re.fullmatch(PATTERN_FIRST, call) else None
+
+
+def slots_of(
+    examples: Sequence[Args], source: Source, optional: Collection[str] = ()
+) -> dict[str, Slot]:
+    """Every slot of the examples, with its values."""
+    found: dict[str, Slot] = {}
+    spoken: dict[str, tuple[str, bool]] = {}  # an inner slot's name in R, and if it is a column
+    for example in examples:
+        for parameter, argument in example.items():
+            for name, value in slots({parameter: argument}):
+                word, is_column = spoken.get(name, (parameter, False))
+                if value.type in ("list", "frame"):
+                    labels = value.names or [""] * len(value)
+                    for inner, label in zip(inner_slots(name, value), labels, strict=True):
+                        spoken[inner] = label or word, value.type == "frame"
+                if value.type != "null":
+                    new = Slot(name, parameter, {word}, source, parameter in optional, is_column)
+                    found.setdefault(name, new).values.append(value)
+    _resolve_choices(found)
+    for slot in found.values():
+        if "." in slot.name.removeprefix(slot.parameter):
+            siblings = (
+                s for s in found.values() if s.parameter == slot.parameter and s.name != s.parameter
+            )
+            if not any(sibling.names & source.names for sibling in siblings):
+                slot.names.add(slot.parameter)  # R names no part, so it works on them all
+            elif slot.is_column:
+                slot.is_used = bool(slot.names & (source.names | set(source.everything.texts())))
+    return found
+
+
+def _resolve_choices(found: dict[str, Slot]) -> None:
+    """Find the arguments that name a column, or an item of another argument."""
+    by_type: dict[str, list[Slot]] = defaultdict(list)
+    for slot in found.values():
+        if slot.is_column and not slot.name.endswith("[]"):
+            by_type[slot.values[0].type.replace("integer", "double")].append(slot)
+    words = {slot: min(slot.names) for alike in by_type.values() for slot in alike}
+    named = [v.names for s in found.values() for v in s.values if v.names and v.type != "frame"]
+    for slot in found.values():
+        if slot.values[0].type != "character" or not slot.items:
+            continue
+        if not slot.is_column and set(slot.items) <= set(words.values()):
+            alike = next(a for a in by_type.values() if slot.items[0] in map(words.get, a))
+            picked = [column for column in words if words[column] in slot.items]
+            # A column to group by is no stand-in for one to add up.
+            kin = [column for column in alike if column.repeats == picked[0].repeats]
+            slot.names_a_column = True
+            slot.choices = list(dict.fromkeys([*slot.items, *(words[column] for column in kin)]))
+            for column in picked:
+                column.names |= slot.names
+        elif names := next((n for n in named if set(slot.items) <= set(n)), None):
+            slot.choices = [name for name in names if name]

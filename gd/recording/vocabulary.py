@@ -1,0 +1,27 @@
+"""R's functions, as patterns, by what they say of a value that they are given."""
+
+COMPARING = r"[<>]=?|[=!]=|p?m(in|ax)|between|cut|findInterval|hist"
+MATCHING = r"[=!]=|%in%|match|switch|case_match|recode|identical|factor|match\.arg|\[\[?|setdiff"
+MISSING = r"is\.(na|finite)|anyNA|na\.omit|complete\.cases|addNA|coalesce|(replace|drop)_na|fill"
+MISSING_LABELS = {"na.rm", "useNA", "use", "na.action", "exclude", "missing", "na.last"}
+GROUPING = (
+    r"unique|duplicated|(n_)?distinct|group_by|(add_)?count|table|tapply|aggregate|split|rowsum"
+    r"|(as\.)?factor|ave|rle|by|xtabs|tabulate"
+)
+SORTING = r"sort|order|arrange|.*rank|slice_m(in|ax)"
+MODELS = "lm|glm|nls|aov|loess"
+SIZED_BY_ALL = r":|seq_len|numeric|integer|character|logical|vector|choose|factorial|tabulate"
+SIZED_BY_THE_REST = (
+    r"\[\[?|diff|lag|lead|embed|head|tail|rep|rep_len|round|signif|substr(ing)?|matrix|strrep"
+    r"|formatC|format|slice.*|str_(sub|pad|dup|trunc)|roll.*|sample(_n)?|ntile"
+)
+PATTERN_FIRST = r"g?sub|grepl?|g?regexp?[rc]"
+PATTERN_SECOND = (
+    r"strsplit|(start|end)sWith|separate.*"
+    r"|str_(detect|count|extract|match|remove|replace|split|starts|ends|subset|locate|which).*"
+)
+CASELESS = r"to(lower|upper)|casefold|str_to_.*|toTitleCase"
+TEXT = (
+    rf"{PATTERN_FIRST}|{PATTERN_SECOND}|{CASELESS}|trimws|nchar|substr(ing)?|chartr|iconv|stri_.*"
+    r"|str_(?!c$|glue|sort|order).*|word|parse_number|as\.(numeric|integer)|utf8ToInt"
+)
