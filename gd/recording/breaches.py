@@ -77,7 +77,7 @@ def _odd_number(number: float, what: str, random: Random) -> float | None:
     odd = {
         "zero": type(number)(0),
         "negative": -number or None,
-        "fraction": number + random.choice((0.5, 0.25, 0.75)),
+        "fraction": number + random.choice((0.5, 0.1, 0.37, 0.85)),
     }
     return odd.get(what)
 

@@ -124,13 +124,14 @@ class FunctionRecorder:
 
         search = Search(subject, self.name)
         search.explore(share(0.36))
+        search.stretch()
         if not subject.is_heavy:
             search.close_in(subject.work + 0.15 * WORK * subject.effort)
         search.look_beyond(subject.work + 0.08 * WORK * subject.effort)
-        search.enlarge(max(share(0.5), subject.work + 0.04 * WORK))
+        search.enlarge(max(share(0.5), subject.work + 0.1 * WORK))
         selection = Selection(subject, search, (case.name for case in target.cases))
         selection.take_beyond(subject.work + 0.06 * WORK * subject.effort)
-        selection.take_inside(max(share(0.72), subject.work + 0.2 * WORK))
+        selection.take_inside(max(share(0.72), subject.work + 0.3 * WORK))
 
         probes, until = Probes(subject, mutants), max(share(0.92), subject.work + 0.25 * WORK)
         inside = written + [find for find in selection.kept if find.case.role == "graded"]

@@ -203,15 +203,17 @@ def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
     lettered = kind.sort in ("labels", "text") and any(map(str.isalpha, "".join(slot.items)))
     free_text = lettered and kind.sort == "text"
     open_labels = lettered and "other labels too" in kind.flags and not kind.codes and data
-    takes_decimals = measure and not numbers_things and slot.values[0].type == "double"
+    is_double = numbers and not numbers_things and slot.values[0].type == "double"
+    banded = any(meeting.others.numbers() for meeting in slot.meets(COMPARING, "near"))
+    is_measured = largest >= 10 * AMOUNT or (data and not slot.is_column and not banded)
     is_code = kind.sort == "labels" and bool(kind.codes) and slot.values[0].type == "character"
     unbounded = kind.at_most is None and kind.below is None and kind.total is None
     sentences = free_text and slot.is_prose
     brings = {
         "missing": data and not kind.admits(None) and not is_key,
         "zero": (measure or (numbers and data)) and not (kind.admits(0) or numbers_things),
-        "negative": takes_decimals and data and largest < AMOUNT and not kind.admits(-1),
-        "fraction": takes_decimals and kind.sort == "whole numbers" and largest >= 10 * AMOUNT,
+        "negative": is_double and measure and data and largest < AMOUNT and not kind.admits(-1),
+        "fraction": kind.sort == "whole numbers" and is_double and is_measured,
         "large": numbers and data and not slot.is_column and largest < AMOUNT and unbounded,
         "repeat": is_key or bool(kind.key_with),
         "unsorted": _is_ordered(kind),

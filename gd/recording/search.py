@@ -3,7 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from gd.recording.fairness import fair_case
+from gd.recording.domain import fits
+from gd.recording.fairness import HUGE, fair_case
 from gd.recording.slots import first_values, height
 from gd.recording.steering import halfway, towards_tie
 from gd.recording.subject import EQUAL, FALSE, TRUE, Mark, Subject
@@ -101,24 +102,52 @@ class Search:
     def _reached(self, args: Args) -> frozenset[Mark]:
         return self.subject.run([args], [self.subject.watcher])[0].reached()
 
-    def enlarge(self, until: float) -> None:
-        """Find a case of each large size, or two where the first ends a loop at once."""
-        for length in LARGE:
-            works = []
-            for _ in range(TRIES_AT_LARGE):
-                args = self.subject.draw(self.variation, length)
-                too_large = sum(value.size() for value in args.values()) > LARGEST
-                if too_large or self.subject.work >= until:
-                    return
-                if max(map(height, first_values(args).values()), default=0) < length / 2:
+    def stretch(self) -> None:
+        """Take each rate of a looping example to where the loop crawls, and to where it overflows."""
+        example = self.subject.examples[0]
+        args = self.subject.defaults | example.args
+        for name in self._rates(args) if example.expected.passes > 1 else ():
+            tame, wild = args, self._scaled(args, [name], 1000)
+            self.borders += self._tried([self._scaled(args, [name], 0.01)])
+            if not self._overflows(wild):
+                continue
+            for _ in range(HALVINGS):
+                if not (middle := halfway(tame, wild, self.subject.domain)):
                     break
+                tame, wild = (tame, middle) if self._overflows(middle) else (middle, wild)
+            self.borders += self._tried([tame])
+
+    def _rates(self, args: Args) -> list[str]:
+        lone = {name: value.numbers() for name, value in args.items() if len(value) == 1}
+        return [name for name, numbers in lone.items() if numbers and 0 < numbers[0] < 0.5]
+
+    def _scaled(self, args: Args, names: list[str], factor: float) -> Args:
+        """With some rates multiplied, up to a half, if the domain allows it."""
+        rates = {name: min(args[name].items[0] * factor, 0.5) for name in names}
+        scaled = args | {name: args[name].replace([float(f"{r:.2g}")]) for name, r in rates.items()}
+        return scaled if fits(scaled, self.subject.domain) else args
+
+    def _overflows(self, args: Args) -> bool:
+        answer = self.subject.run([args], ["plain"])[0].value
+        return answer is None or not all(abs(number) < HUGE for number in answer.numbers())
+
+    def enlarge(self, until: float) -> None:
+        """Find a case or two of each large size that no written case has."""
+        written = max(_rows(case.args) for case in self.subject.examples)
+        for length in (length for length in LARGE if length > written):
+            wanted = len(self.large) + (2 if length < LARGE[-1] else 1)
+            for turn in range(TRIES_AT_LARGE):
+                args = self.subject.defaults | self.subject.draw(self.variation, length)
+                if _rows(args) < length / 2 or sum(v.size() for v in args.values()) > LARGEST:
+                    return
+                if len(self.large) >= wanted or (turn > 1 and self.subject.work >= until):
+                    break
+                if turn % 2 and self.subject.examples[0].expected.passes > 1:
+                    args = self._scaled(args, self._rates(args), 0.1 / length)  # or it overflows
                 for find in self._tried([args]):
                     answer = find.case.expected.value
                     if find.case.role == "graded" and answer and answer.size() < LARGEST / 4:
                         self.large.append(find)
-                        works.append(find.case.expected.work)
-                if len(works) >= (2 if length < LARGE[-1] else 1):
-                    break
 
     def look_beyond(self, until: float) -> None:
         """Find a few cases for each thing that real data brings to each slot."""
@@ -192,3 +221,7 @@ class Search:
             calls += towards_tie(args, find.gaps[site], self.subject.domain, self.random)[:2]
             self._steered[site] += 1
         return calls
+
+
+def _rows(args: Args) -> int:
+    return max(map(height, first_values(args).values()), default=0)

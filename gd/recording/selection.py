@@ -54,8 +54,10 @@ class Selection:
 
     def take_inside(self, until: float) -> None:
         """The large cases and the borders, a few for each thing reached, then a spread."""
+        start = self.subject.work
         for find in self.search.large + self.search.borders:
             self.take(find)
+        until += self.subject.work - start
         count = values = long_runs = 0
         long_work = self.search.long_work()
         for find in dict.fromkeys(chain(self._covering(), self._varied())):

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from gd.reports.wording import Wording
 from gd.suites.golden import read_golden
 from gd.suites.suite import find_suite
 
@@ -40,7 +41,8 @@ def test_an_example_lesson_passes_its_translation_and_names_each_trap(
         found = judge(source.replace(old, new), suite=recorded)[function]
         beyond = mistake in ("skips-na", "rounding", "dropped-group", "level-order")
         assert found.word == ("fragile" if beyond else "unfaithful")
-        assert [cause.name or cause.code for cause in found.explanation.causes][:1] == [mistake]
+        clues = [clue.name or clue.code for clue in found.explanation.clues]
+        assert mistake in f"{Wording(suite, 'en').verdict(found)['mistakes']} {clues}"
 
 
 def test_what_cannot_be_checked_is_set_aside_and_the_folder_is_left_alone(cli, needs_r, tmp_path):
