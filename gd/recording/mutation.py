@@ -13,6 +13,7 @@ from gd.values.labels import Reading
 from gd.values.outcome import Outcome
 
 R = "plain"  # the variant with no mistake
+LEAST_FUEL = 20_000
 LONG_ANSWER = 120  # values
 
 
@@ -59,7 +60,9 @@ class Probes:
     def _answer(self, find: Find, names: Iterable[str]) -> None:
         self._answers[find, R] = find.case.expected
         missing = [name for name in names if (find, name) not in self._answers]
-        outcomes = self.subject.run([find.case.args], missing)
+        usual = max(example.expected.work for example in self.subject.examples)
+        fuel = max(32 * find.case.expected.work, 2 * usual, LEAST_FUEL)  # some mutants never end
+        outcomes = self.subject.run([find.case.args], missing, fuel)
         self._answers.update({(find, n): o for n, o in zip(missing, outcomes, strict=True)})
 
     def _alike(self, find: Find, one: str, other: str) -> bool:

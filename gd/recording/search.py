@@ -103,7 +103,7 @@ class Search:
         return self.subject.run([args], [self.subject.watcher])[0].reached()
 
     def stretch(self) -> None:
-        """Take each rate of a looping example to where the loop crawls, and to where it overflows."""
+        """Take each rate of a looping example to where the loop crawls, and nearly overflows."""
         example = self.subject.examples[0]
         args = self.subject.defaults | example.args
         for name in self._rates(args) if example.expected.passes > 1 else ():

@@ -11,6 +11,7 @@ from gd.recording.slots import day_of, day_text
 
 # No two begin alike, so that they sort in one order by dictionary and by code point.
 LABELS = ("bairro", "dano", "herdeiro", "juizado", "multa", "norte", "queixa", "usucapiao", "zona")
+SHORT = ("ana", "rui", "lei", "li", "ivo")
 ACCENTED = ("ação", "óbito", "ética", "execução", "réu", "índice", "água", "pensão")
 PARTS = re.compile(
     r"(?P<date>\d\d/\d\d/\d{4}|\d{4}-\d\d-\d\d)|(?P<clock>\b[0-2]\d[:h][0-5]\d\b)"
@@ -134,7 +135,7 @@ class Texts:
         if len(self.words) > len(self.models):
             edits += [self._without_a_word, self._spliced]
         if self.is_chopped or not self.patterns:
-            edits.append(lambda text: self._with_word(text, self.random.choice(LABELS)))
+            edits.append(lambda text: self._with_word(text, self.random.choice(LABELS + SHORT)))
             if "accents" in self.flags:
                 edits.append(lambda text: self._with_word(text, self.random.choice(self.accented)))
         return edits
