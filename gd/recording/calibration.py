@@ -3,9 +3,9 @@
 import re
 from random import Random
 
-from gd.recording.source import Source
 from gd.recording.subject import Subject, work_of
 from gd.recording.tolerance import Spread, nudged, set_tolerances, sizes, spread, tolerances
+from gd.recording.uses import Source
 from gd.recording.vocabulary import COMPARING, GROUPING, MODELS, SORTING
 from gd.suites.cases import JUMP, Case
 

@@ -9,7 +9,7 @@ from gd.recording.kinds import kind_of
 from gd.recording.probing import Answer, loosen
 from gd.recording.profiles import Slot, slots_of
 from gd.recording.slots import first_values, height
-from gd.recording.source import Source
+from gd.recording.uses import Source
 from gd.recording.vocabulary import COMPARING, GROUPING, MODELS
 from gd.suites.cases import Args
 

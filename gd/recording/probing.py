@@ -7,7 +7,7 @@ from typing import Any
 
 from gd.recording.domain import Domain
 from gd.recording.slots import first_values, height, rows_of, with_slot
-from gd.recording.source import Source
+from gd.recording.uses import Source
 from gd.recording.variation import Variation
 from gd.suites.cases import Args
 from gd.values.value import Value

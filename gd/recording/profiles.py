@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 from gd.recording.slots import day_of, height, inner_slots, known, rank_of, slots
-from gd.recording.source import Meeting, Source
+from gd.recording.uses import Meeting, Source
 from gd.recording.vocabulary import (
     MATCHING,
     PATTERN_FIRST,

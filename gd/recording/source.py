@@ -1,19 +1,15 @@
-"""What R code does with its inputs: each call, and which inputs and constants reach it."""
+"""Read R code, following each input through assignments, pipelines and the lesson's functions."""
 
 import math
 import re
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Collection
 
 from gd.live_r.session import RSession
+from gd.recording.uses import ANY_TABLE, MOST_CONSTANTS, Constant, Flow, Source, Use, merged
 from gd.values.codec import Data, from_plain
 from gd.values.value import Value
 
-Constant = float | str
-ANY_TABLE = "*"  # what n() counts
-MOST_CONSTANTS, DEEPEST_CALL = 200, 4
+DEEPEST_CALL = 4
 LENGTHS = ("length", "nrow", "NROW", "n_distinct")
 # Calls that make columns, and so give their arguments' labels a meaning.
 NAMING = re.compile(r"mutate|transmute|summari[sz]e|reframe|transform|rename|data\.frame|tibble")
@@ -45,73 +41,6 @@ class Node(Data):
     labels: list[str] = []
 
 
-class Flow(NamedTuple):
-    """Where a value comes from. The names are of inputs and of columns."""
-
-    near: frozenset[str] = frozenset()  # it has their sign and size
-    far: frozenset[str] = frozenset()  # it depends on them in any way
-    lengths: frozenset[str] = frozenset()  # it counts them
-    constants: tuple[Constant, ...] = ()
-    through: frozenset[str] = frozenset()  # the calls that made it
-
-    def numbers(self) -> list[float]:
-        return [c for c in self.constants if not isinstance(c, str)]
-
-    def texts(self) -> list[str]:
-        return [c for c in self.constants if isinstance(c, str)]
-
-
-class Use(NamedTuple):
-    call: str
-    args: list[Flow]
-    labels: list[str]
-
-
-class Meeting(NamedTuple):
-    """A call that a value reaches, as its argument number `at`."""
-
-    use: Use
-    at: int
-
-    @property
-    def others(self) -> Flow:
-        return merged(arg for i, arg in enumerate(self.use.args) if i != self.at)
-
-
-@dataclass
-class Source:
-    uses: list[Use] = field(default_factory=list)
-    # Every name, label and call in it, and any of NULL, NA, NaN and Inf that it writes.
-    names: set[str] = field(default_factory=set)
-    _matches: dict[str, set[str]] = field(default_factory=dict)  # names, by pattern
-
-    @cached_property
-    def everything(self) -> Flow:
-        """All that reaches any call."""
-        return merged((arg for use in self.uses for arg in use.args), most=None)
-
-    def mentions(self, pattern: str) -> bool:
-        return bool(self._matching(pattern))
-
-    def calls(self, pattern: str) -> Iterator[Use]:
-        names = self._matching(pattern)
-        return (use for use in self.uses if use.call in names)
-
-    def _matching(self, pattern: str) -> set[str]:
-        if pattern not in self._matches:
-            self._matches[pattern] = set(filter(re.compile(pattern).fullmatch, self.names))
-        return self._matches[pattern]
-
-    def meetings(self, names: Collection[str], calls: str, how: str = "far") -> list[Meeting]:
-        """The calls that match a pattern and that any of `names` reaches, by a field of `Flow`."""
-        return [
-            Meeting(use, at)
-            for use in self.calls(calls)
-            for at, arg in enumerate(use.args)
-            if not getattr(arg, how).isdisjoint(names)
-        ]
-
-
 def read_source(r: RSession, code: str, inputs: Collection[str] = ()) -> Source:
     """Follow the `inputs` through R code. The first assignment to each is where it comes in."""
     return source_of(from_plain(r.ask("syntax", code=code), Node), inputs)
@@ -121,13 +50,6 @@ def source_of(tree: Node, inputs: Collection[str] = ()) -> Source:
     walk = _Walk(set(inputs))
     walk.flow(tree, {})
     return walk.source
-
-
-def merged(flows: Iterable[Flow], most: int | None = MOST_CONSTANTS) -> Flow:
-    near, far, lengths, constants, through = zip(Flow(), *flows, strict=True)
-    distinct = tuple(dict.fromkeys(c for some in constants for c in some))
-    union = frozenset[str]().union
-    return Flow(union(*near), union(*far), union(*lengths), distinct[:most], union(*through))
 
 
 def gaps_in(value: Value) -> set[str]:

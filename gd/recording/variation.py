@@ -19,8 +19,8 @@ from gd.recording.slots import (
     rows_of,
     with_slot,
 )
-from gd.recording.source import ANY_TABLE, Source
 from gd.recording.texts import Texts, new_label
+from gd.recording.uses import ANY_TABLE, Source
 from gd.recording.vocabulary import COMPARING
 from gd.suites.cases import Args
 from gd.values.value import CONTAINERS, Value
