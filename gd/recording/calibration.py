@@ -3,9 +3,10 @@
 import re
 from random import Random
 
+from gd.recording.source import ARITHMETIC
 from gd.recording.subject import Subject, work_of
 from gd.recording.tolerance import Spread, nudged, set_tolerances, sizes, spread, tolerances
-from gd.recording.uses import Source
+from gd.recording.uses import ROUNDED_TWICE, Source
 from gd.recording.vocabulary import COMPARING, GROUPING, MODELS, SORTING
 from gd.suites.cases import JUMP, Case
 
@@ -15,8 +16,8 @@ ITERATIVE = "glm|nls|uniroot|optim|optimi[sz]e"
 OPAQUE = (
     rf"{MODELS}|{ITERATIVE}|.*\.test|integrate|cor|solve|svd|eigen|prcomp"  # R's own arithmetic
 )
-INEXACT = r"[/^]|.*mean|sd|var|sqrt|exp|log.*|quantile|scale|prop\.table|proportions"
-EXACT_ON_WHOLES = r"[-+*]|(cum)?(sum|prod)|median|diff|(row|col)Sums"
+# Beside these, plain arithmetic on whole numbers is rounded once at most, and alike by everyone.
+INEXACT = rf"{ROUNDED_TWICE}|\^|weighted\.mean|sd|var|sqrt|exp|log.*|quantile|scale"
 DECIDING = rf"{COMPARING}|{GROUPING}|{SORTING}|round|signif|floor|ceiling|trunc|as\..*|sign|which.*"
 
 
@@ -63,7 +64,7 @@ def _decides_on_rounded(source: Source, case: Case) -> bool:
     """Whether a number that was rounded on the way is then compared, ranked or rounded again."""
     whole = all(n % 1 == 0 for value in case.args.values() for n in value.numbers())
     whole = whole and all(n % 1 == 0 for n in source.everything.numbers())
-    rounding = INEXACT if whole else f"{INEXACT}|{EXACT_ON_WHOLES}"
+    rounding = INEXACT if whole else f"{INEXACT}|{ARITHMETIC.pattern}"
     decided = (arg.through for use in source.calls(DECIDING) for arg in use.args)
     return any(re.fullmatch(rounding, call) for calls in decided for call in calls)
 

@@ -19,7 +19,7 @@ from gd.suites.suite import Suite
 from gd.values.codec import from_plain
 from gd.values.value import Value
 
-WORK = 4_000_000  # for a function, at the usual effort
+WORK = 3_400_000  # for a function, at the usual effort
 STEPS = 6  # of progress
 PROBED = 24  # made-up cases on which every mutant is run
 # The outcomes that each kind of site should have had, and how to say that one never came.
@@ -123,7 +123,7 @@ class FunctionRecorder:
             return part * WORK * subject.effort
 
         search = Search(subject, self.name)
-        search.explore(share(0.36))
+        search.explore(share(0.42))
         search.stretch()
         if not subject.is_heavy:
             search.close_in(subject.work + 0.15 * WORK * subject.effort)
@@ -133,7 +133,7 @@ class FunctionRecorder:
         selection.take_beyond(subject.work + 0.06 * WORK * subject.effort)
         selection.take_inside(max(share(0.72), subject.work + 0.3 * WORK))
 
-        probes, until = Probes(subject, mutants), max(share(0.92), subject.work + 0.25 * WORK)
+        probes, until = Probes(subject, mutants), max(share(0.9), subject.work + 0.2 * WORK)
         inside = written + [find for find in selection.kept if find.case.role == "graded"]
         beyond = [find for find in selection.kept if find.case.role == "beyond"]
 

@@ -7,7 +7,7 @@ from itertools import combinations, permutations
 from gd.recording.domain import NUMERIC, Domain, Kind, paired
 from gd.recording.kinds import kind_of
 from gd.recording.probing import Answer, loosen
-from gd.recording.profiles import Slot, slots_of
+from gd.recording.profiles import Slot, slots_of, spare_columns
 from gd.recording.slots import first_values, height
 from gd.recording.uses import Source
 from gd.recording.vocabulary import COMPARING, GROUPING, MODELS
@@ -41,6 +41,8 @@ def infer(
         link = domain[name].link
         is_data = name not in limits and not (link and link[0] in limits)
         domain[name].beyond = _real_data_brings(slot, domain[name]) if is_data else []
+        if spare_columns(name, slots, domain):
+            domain[name].beyond.append("missing")
         if source.mentions(STOPS) and domain[name].sort != "as given":
             domain[name].beyond.append("refused")
     return domain

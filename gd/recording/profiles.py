@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+from gd.recording.domain import Domain
 from gd.recording.slots import day_of, height, inner_slots, known, rank_of, slots
 from gd.recording.uses import Meeting, Source
 from gd.recording.vocabulary import (
@@ -220,6 +221,14 @@ def slots_of(
             elif slot.is_column:
                 slot.is_used = bool(slot.names & (source.names | set(source.everything.texts())))
     return found
+
+
+def spare_columns(table: str, found: dict[str, Slot], domain: Domain) -> list[str]:
+    """The columns of a table that R never reads, but for the first key, which no row lacks."""
+    columns = [n for n, slot in found.items() if slot.is_column and n.startswith(f"{table}.")]
+    key = next((name for name in columns if "no repeats" in domain[name].flags), None)
+    varied = (name for name in columns if domain[name].sort != "as given")
+    return [name for name in varied if not found[name].is_used and name != key]
 
 
 def _resolve_choices(found: dict[str, Slot]) -> None:

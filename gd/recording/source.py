@@ -5,11 +5,21 @@ import re
 from collections.abc import Collection
 
 from gd.live_r.session import RSession
-from gd.recording.uses import ANY_TABLE, MOST_CONSTANTS, Constant, Flow, Source, Use, merged
+from gd.recording.uses import (
+    ANY_TABLE,
+    MOST_CONSTANTS,
+    ROUNDED_TWICE,
+    Constant,
+    Flow,
+    Source,
+    Use,
+    merged,
+)
 from gd.values.codec import Data, from_plain
 from gd.values.value import Value
 
 DEEPEST_CALL = 4
+ARITHMETIC = re.compile(r"[-+*/]|(cum)?(sum|prod)|mean|median|diff|(row|col)Sums")
 LENGTHS = ("length", "nrow", "NROW", "n_distinct")
 # Calls that make columns, and so give their arguments' labels a meaning.
 NAMING = re.compile(r"mutate|transmute|summari[sz]e|reframe|transform|rename|data\.frame|tibble")
@@ -241,7 +251,10 @@ class _Walk:
             constants = _folded(node.call, [arg.numbers() for arg in args])
         near = whole.near if KEEPING.fullmatch(node.call) else frozenset()
         lengths = whole.lengths if node.call in ("(", "+", "-", "min", "max") else frozenset()
-        return Flow(near, whole.far, lengths, constants, whole.through | {node.call})
+        through = whole.through | {node.call}
+        if whole.through & {"/", "mean"} and ARITHMETIC.fullmatch(node.call):
+            through |= {ROUNDED_TWICE}
+        return Flow(near, whole.far, lengths, constants, through)
 
 
 def _as_loop_test(use: Use) -> Use:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 Constant = float | str
 ANY_TABLE = "*"  # what n() counts
+ROUNDED_TWICE = "twice"  # among the calls that made a value: arithmetic on a quotient
 MOST_CONSTANTS = 200
 
 

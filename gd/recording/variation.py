@@ -8,7 +8,7 @@ from typing import Any
 from gd.recording import breaches, shaping
 from gd.recording.domain import NUMERIC, Domain, Kind, fits
 from gd.recording.draws import Days, Numbers
-from gd.recording.profiles import slots_of
+from gd.recording.profiles import slots_of, spare_columns
 from gd.recording.slots import (
     day_text,
     first_values,
@@ -121,6 +121,12 @@ class Variation:
             for n in args
             if n in example and n in self.slots and self.slots[n].names_a_column
         }
+        if what == "missing" and self.domain[slot].sort == "table":
+            for column in spare_columns(slot, self.slots, self.domain):
+                args = (
+                    breaches.breached(args, column, self.domain[column], what, self.random) or args
+                )
+            return args
         return breaches.breached(args, slot, self.domain[slot], what, self.random)
 
     def beyond(self) -> Iterator[tuple[str, Args]]:

@@ -11,7 +11,7 @@ from gd.suites.suite import find_suite
 def suite_of(r, tmp_path):
     """A suite of one function, which `r` has loaded, from its source and example calls."""
 
-    def make(source, *calls, domain=None, effort=0.1):
+    def make(source, *calls, domain=None, effort=0.15):
         name = calls[0].split("(")[0]
         function = {"cases": {f"example-{i}": call for i, call in enumerate(calls, 1)}}
         spec = {
