@@ -122,10 +122,8 @@ class Variation:
             if n in example and n in self.slots and self.slots[n].names_a_column
         }
         if what == "missing" and self.domain[slot].sort == "table":
-            for column in spare_columns(slot, self.slots, self.domain):
-                args = (
-                    breaches.breached(args, column, self.domain[column], what, self.random) or args
-                )
+            for name in spare_columns(slot, self.slots, self.domain):
+                args = breaches.breached(args, name, self.domain[name], what, self.random) or args
             return args
         return breaches.breached(args, slot, self.domain[slot], what, self.random)
 
