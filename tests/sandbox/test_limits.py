@@ -20,7 +20,7 @@ def attempt(pool, body, seconds=20):
     "body",
     [
         GROW,
-        "[open(f'f{n}', 'w').close() for n in range(5001)]",
+        "[open(f'f{n}', 'w').close() for n in range(101)]",
         "os.makedirs('d/' * 60)",
         pytest.param(
             "held = [open(f'f{n}', 'w') for n in range(9)]; [(os.remove(f.name), f.truncate(2**25)) for f in held]",
@@ -28,7 +28,8 @@ def attempt(pool, body, seconds=20):
         ),
     ],
 )
-def test_scratch_space_has_a_total_limit(pool, body):
+def test_scratch_space_has_a_total_limit(pool, body, monkeypatch):
+    monkeypatch.setattr("gd.sandbox.scratch.MOST_FILES", 100)
     assert attempt(pool, f"{body}; threading.Event().wait(20)").message == OVERFULL
 
 
