@@ -245,9 +245,14 @@ class FunctionExaminer:
     def _workshop(self, trials: list[Trial]) -> Workshop:
         broken, style = _is_broken(trials), "arrays" if self._changes_arrays else self.style
 
+        # Code that never runs has not shown which containers it is written for.
+        styles, error = [style], trials[0].obtained.message
+        for other in ("arrays", "whole-lists") if broken and error else ():
+            elsewhere = self._trial(trials[0].case, other).obtained.message
+            if other != style and (elsewhere != error or error.startswith("NameError")):
+                styles.append(other)
+
         def calls(case: Case) -> list[Call]:
-            # Code that never runs has not shown which containers it is written for.
-            styles = dict.fromkeys([style, "arrays", "whole-lists"] if broken else [style])
             return [self._request(case.args, s, self._soon(case) + SPARE_SECONDS) for s in styles]
 
         workshop = self._bench.workshop(trials, calls, self._tried)

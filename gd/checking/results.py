@@ -110,9 +110,7 @@ class ResultExaminer:
     def evidence(self, trials: list[Trial]) -> Evidence:
         assert self.site
         code = Code.of(self.runner.code.files, self._lines())
-        workshop = Workshop(
-            code, self._attempt, lambda _: RUN_PRICE, 100 * RUN_PRICE, self.recipe.source
-        )
+        workshop = Workshop(code, self._attempt, _price, 100 * RUN_PRICE, self.recipe.source)
         cell, statement = self.runner.sketches.all[self.site.at].statement
         workshop.last = Line(cell, statement.lineno)
         return Evidence(
@@ -293,6 +291,10 @@ class ResultExaminer:
                 Note("script-stops", {"where": problem.where, "message": problem.message})
             )
         return verdict
+
+
+def _price(trial: Trial) -> float:
+    return EDITED_SECONDS if trial.obtained.kind == "timeout" else RUN_PRICE
 
 
 def result_examiners(

@@ -19,8 +19,9 @@ from gd.suites.trial import Trial
 from gd.values.outcome import Outcome
 
 BUDGET = 4.0  # nominal seconds, of which an attempt takes these besides its own work:
-ATTEMPT_PRICE, TABLE_PRICE, ITEM_PRICE = 1.5e-3, 1e-3, 1e-6
-PASS_PRICE = 5e-7  # at least
+ATTEMPT_PRICE, TABLE_PRICE, ITEM_PRICE = 1.5e-3, 1e-3, 3e-6
+PASS_PRICE = 1e-6  # at least
+MISHAP_PRICE = 0.6  # of running out of time or memory before the passes do
 SPARE_PASSES = 2000
 ENDLESS_PASSES = 20_000  # of one `while`, beyond LEEWAY times any number in sight
 LEEWAY = 20
@@ -87,11 +88,17 @@ class Workbench:
     def _price(self, trial: Trial) -> float:
         """Edited code is taken to work as much in a pass as the unedited code does."""
         case, usual = trial.case, self._unedited[trial.case.name]
-        share = (trial.obtained.passes + 1) / (usual.outcome.passes + 1)
+        outcome = trial.obtained
+        if "crashed" in outcome.flags or (
+            outcome.kind == "timeout" and outcome.passes < _room(case)
+        ):
+            return MISHAP_PRICE
+        share = (outcome.passes + 1) / (usual.outcome.passes + 1)
         work = usual.watched.work if usual.watched else 0.0
-        own = max(work * (share if usual.outcome.passes else 1), PASS_PRICE * trial.obtained.passes)
+        own = max(work * (share if usual.outcome.passes else 1), PASS_PRICE * outcome.passes)
         tables = sum(value.type == "frame" for value in case.args.values())
-        sending = ATTEMPT_PRICE + TABLE_PRICE * tables + ITEM_PRICE * case.size
+        items = case.size + (outcome.value.size() if outcome.value else 0)
+        sending = ATTEMPT_PRICE + TABLE_PRICE * tables + ITEM_PRICE * items
         return sending + own + self._earlier_work
 
     def _most_passes(self, call: Call, case: Case) -> int:

@@ -18,6 +18,14 @@ WAYS: tuple[Way, ...] = (
 LAST_RESORTS: tuple[Way, ...] = (symptoms.plain_fact, arguments.ignored, symptoms.not_repeatable)
 
 
+# What a cause says already, of the reasons that an edit can have.
+TOLD_BY = {
+    "changes-input": "needs-copy",
+    "ignores-parameter": "wrong-variable",
+    "wrong-default": "wrong-number",
+}
+
+
 def explain(evidence: Evidence) -> Explanation:
     explanation = Explanation()
     for way in WAYS:
@@ -26,8 +34,7 @@ def explain(evidence: Evidence) -> Explanation:
         if any(reason.code == "wrong-variable" for reason in fix.reasons):
             arguments.ignored(evidence, explanation)
         explanation.clues = []
-        if len(explanation.causes) >= len(fix.reasons):  # each mistake is told once
-            fix.reasons = []
+        fix.reasons = _untold(fix.reasons, explanation.causes)
         return explanation
     for way in LAST_RESORTS:
         if not explanation.causes:
@@ -36,3 +43,9 @@ def explain(evidence: Evidence) -> Explanation:
         symptoms.clue(evidence, explanation)
         explanation.causes.append(Note("cause-unknown"))
     return explanation
+
+
+def _untold(reasons: list[Note], causes: list[Note]) -> list[Note]:
+    """The reasons for a change that the causes leave unsaid, so that each mistake is told once."""
+    told = {TOLD_BY.get(cause.code, cause.code) for cause in causes}
+    return [] if len(causes) >= len(reasons) else [r for r in reasons if r.code not in told]

@@ -21,8 +21,7 @@ from gd.suites.cases import Case
 from gd.suites.trial import Trial
 from gd.values.align import KINDS
 
-TIME_OUT_PRICE = 0.05  # nominal seconds
-RETEST_PRICE = 5e-4  # of a case, where the workshop judges them
+RETEST_PRICE = 5e-4  # nominal seconds of a case, where the workshop judges them
 EDIT_PRICE = 3e-5  # of writing one down
 MOST_FAILING, MOST_PASSING = 6, 5  # cases on which edits are screened
 MOST_EDITS = 4  # in a row
@@ -88,7 +87,7 @@ class Search:
             elif (version := self._try(pending)) and not version.beyond:
                 return self._as_removal(pending) or version
             elif version and not nearly:
-                nearly, budget = version, min(budget, self.spent + budget / 4)
+                nearly, budget = version, min(budget, self.spent + budget / 8)
         return nearly
 
     def judged(self, version: Version) -> Version:
@@ -120,8 +119,6 @@ class Search:
         for case in cases:
             trial = self.workshop.attempt(code, case)
             self.spent += self.workshop.price(trial)
-            if trial.obtained.kind == "timeout" or "crashed" in trial.obtained.flags:
-                self.spent += TIME_OUT_PRICE
             yield trial
 
     def _list_edits(self, version: Version) -> None:
@@ -172,7 +169,8 @@ class Search:
         version = Version(code, (*base.edits, made))
         sure = _sure_reason(before)
         (first,) = self._attempts(code, [before.case])
-        if first.failed and not _is_closer(first, before):
+        # Beyond the domain an error is excused, but to cause one there mends nothing.
+        if first.excused or (first.failed and not _is_closer(first, before)):
             return None
         still = {trial.case.name for trial in base.failures}
         mended = [case for case in self.failing if case.name not in still]

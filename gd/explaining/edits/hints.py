@@ -99,7 +99,8 @@ def formulas(draft: Draft) -> Iterator[Edit]:
                 likeness = SequenceMatcher(None, ast.unparse(node)[:200], text).ratio()
                 reason = "wrong-condition" if tested else "wrong-formula"
                 if text != ast.unparse(node):
-                    yield draft.swap(3.9 + 0.3 * guesses - 1.5 * likeness, reason, node, text)
+                    cost = (3.5 if tested else 3.8) + 0.3 * guesses - 1.5 * likeness
+                    yield draft.swap(cost, reason, node, text)
 
 
 def special_cases(draft: Draft) -> Iterator[Edit]:
@@ -108,6 +109,9 @@ def special_cases(draft: Draft) -> Iterator[Edit]:
     pattern = rf"\bif *({BRACKETED})[\s{{]*(?:{action})"
     for condition, result, setting, jump in re.findall(pattern, draft.r_source):
         then = {"break": "break", "next": "continue"}.get(jump) or setting.replace("<-", "=")
+        for skip in draft.all(ast.Continue) if setting else ():
+            for guesses, text in _in_own_names(draft, skip, then):
+                yield draft.swap(2.4 + 0.5 * guesses, "skips-item", skip, text)
         for block in draft.blocks:
             r_code = f"if {condition}:\n    {then or 'return ' + result}"
             for guesses, text in _in_own_names(draft, block[0], r_code):

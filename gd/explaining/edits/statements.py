@@ -28,7 +28,12 @@ def dropped(draft: Draft) -> Iterator[Edit]:
     for block, _, statement in _statements(draft):
         guard = isinstance(statement, ast.If | ast.Assert | ast.Break | ast.Continue)
         parent = draft.parents[statement]
-        if len(block) > 1 or not isinstance(parent, ast.If) or parent.orelse:  # else the `if` goes
+        looping = any(isinstance(node, LOOPS) for node in draft.ancestors(statement))
+        if looping and isinstance(statement, ast.Return) and len(block) > 1:
+            yield Edit(1.4, "early-return", (draft.without(statement, block),))
+        elif (
+            len(block) > 1 or not isinstance(parent, ast.If) or parent.orelse
+        ):  # else the `if` goes
             yield Edit(1.9 if guard else 2.2, "extra-step", (draft.without(statement, block),))
         if isinstance(statement, ast.If | ast.Try):
             for kept in filter(None, (statement.body, statement.orelse)):
