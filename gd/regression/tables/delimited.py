@@ -47,10 +47,11 @@ def read_delimited(text: TextIO, decimal: str | None) -> pd.DataFrame:
     body = _cases(body, names)
     if body.empty:
         raise InputError("it has a header but no rows of data.")
-    columns = {at: cells.typed(body.pop(at), readings) for at in range(len(names))}
-    table = pd.DataFrame({at: x for at, x in columns.items() if names[at] or x.count()}, copy=False)
+    columns = {at: cells.typed(body[at], readings) for at in range(len(names))}
+    columns = {at: column for at, column in columns.items() if names[at] or column.count()}
+    table = pd.DataFrame(columns, copy=False)
     refuse_totals(table)
-    table.columns = pd.Index([names[at] or "X" for at in table.columns])  # as read.csv names it
+    table.columns = pd.Index([names[at] or "X" for at in columns])  # as read.csv names it
     return table
 
 
@@ -84,6 +85,8 @@ def _parse(text: TextIO, top: int, named: int, longest: int, **dialect: str) -> 
 
     def read(as_text: list[int], **part: Any) -> Any:
         text.seek(0)
+        missing: Any = {at: cells.MISSING for at in columns if at not in as_text}
+        options: Any = {"names": columns, "skiprows": top} | dialect | part | _EXACT
         with warnings.catch_warnings(action="ignore"):
             return pd.read_csv(
                 getattr(text, "name", text),  # pandas is faster on a file that it opens
@@ -91,11 +94,11 @@ def _parse(text: TextIO, top: int, named: int, longest: int, **dialect: str) -> 
                 index_col=False,
                 compression=None,
                 dtype=dict.fromkeys(as_text, object),
-                na_values={at: cells.MISSING for at in columns if at not in as_text},
+                na_values=missing,
                 keep_default_na=False,
                 skip_blank_lines=False,
                 skipinitialspace=True,
-                **{"names": columns, "skiprows": top} | dialect | part | _EXACT,
+                **options,
             )
 
     def text_columns(part: pd.DataFrame) -> list[int]:
