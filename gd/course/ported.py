@@ -76,11 +76,11 @@ def _steady_case(port: Port, model: Case, args: Args, random: Random) -> Case | 
     """The case, unless its answer is the model's, or one that rounding could change."""
     like = model.expected.value
     assert like
-    sizes = [name for name, value in args.items() if len(value) == 1]
+    unmoved = [name for name, value in args.items() if value == model.args[name]]
     try:
         answer, *repeats = (
             _shaped_like(like, port(**{name: _plain(value) for name, value in call.items()}))
-            for call in (args, nudged(args, random, sizes), nudged(args, random, sizes))
+            for call in (args, *nudged(args, random, unmoved))
         )
     except (DescentError, gd.InputError):
         return None
