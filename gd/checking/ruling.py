@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from gd.checking.unjudged import hindered, judgeable
-from gd.checking.verdicts import Verdict, Word
+from gd.checking.verdicts import Verdict, Word, because
 from gd.explaining.evidence import Evidence, Explanation, Note
 from gd.explaining.explain import explain
 from gd.suites.cases import Case
@@ -40,6 +40,10 @@ def rule(examiner: Examiner, trials: list[Trial]) -> Verdict:
         verdict.word, verdict.explanation = "unfaithful", Explanation([Note("delegates")])
         verdict.detail = "it calls gd-parity or R"
         return verdict
+    if failures and word != "broken" and _draws_otherwise(trials):
+        verdict = because(examiner.name, "not checked", Note("own-draws"))
+        verdict.detail = "could not check: R draws random numbers here, and it does not use gd.r"
+        return verdict
     if failures:
         # What fails inside the domain is explained without what lies beyond it.
         shown = [t for t in trials if word == "fragile" or t.case.role != "beyond"]
@@ -70,6 +74,10 @@ def word_for(trials: list[Trial]) -> Word:
     # A pass needs evidence: at least that a constant would have failed.
     answers = [trial.case.expected.value for trial in trials if trial.passed]
     return "faithful" if any(answer != answers[0] for answer in answers) else "not checked"
+
+
+def _draws_otherwise(trials: list[Trial]) -> bool:
+    return all("own-draws" in t.obtained.flags for t in trials if t.obtained.value)
 
 
 def _measure(verdict: Verdict, trials: list[Trial]) -> None:

@@ -44,6 +44,11 @@ def breached(args: Args, slot: str, kind: Kind, what: str, random: Random) -> Ar
         return None
     if what == "unsorted":
         return with_slot(args, slot, rows_of(value, [*rows[1:], 0]))
+    if what == "integer":
+        fits = kind.sort == "whole numbers" and not value.dim and value.type == "double"
+        fits = fits and all(item is None or abs(item) < 2**31 for item in value.items)
+        whole = (None if item is None else int(item) for item in value.items)
+        return with_slot(args, slot, Value("integer", whole, names=value.names)) if fits else None
     if what == "large":
         scaled = (item and item * LARGE for item in value.items)
         return with_slot(args, slot, value.replace(scaled)) if value.type == "double" else None

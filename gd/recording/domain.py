@@ -20,8 +20,8 @@ FLAGS = (
 )  # fmt: skip
 # What real data brings. Each is also the end of a key in reports/messages/cases.toml.
 BEYOND = (
-    "missing", "zero", "negative", "fraction", "large", "repeat", "unsorted", "reversed",
-    "unknown", "accent", "case", "blanks", "refused",
+    "missing", "zero", "negative", "fraction", "integer", "large", "repeat", "unsorted",
+    "reversed", "unknown", "accent", "case", "blanks", "refused",
 )  # fmt: skip
 # Each field of `Kind` that holds a number or a slot, and how it is written.
 TERMS = {

@@ -1,5 +1,6 @@
 """Record one function: its written cases, those that a search adds, and its mutants' answers."""
 
+import math
 from collections.abc import Callable, Iterator
 from itertools import chain
 
@@ -144,6 +145,7 @@ class FunctionRecorder:
         longest = max(inside, key=lambda find: find.case.expected.passes)
         rest = in_turns([telling[3::3], beyond, telling[4::3], telling[5::3]])
         order = chain(telling[:3], [longest], search.borders, rest)
+        probes.expose(written[1:], take, math.inf)  # each was written to expose something
         probes.expose(order, take, until)
         self.cut_short = subject.work >= until
         probes.expose(selection.spare()[: int(150 * subject.effort)], take, until)

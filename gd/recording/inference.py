@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Sequence
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 from gd.recording.domain import NUMERIC, Domain, Kind, paired
 from gd.recording.kinds import kind_of
@@ -177,20 +177,22 @@ def _find_keys(slots: dict[str, Slot], domain: Domain) -> None:
         is_list_of_names = slot.sort == "labels" and not (slot.is_column or slot.is_lone)
         if is_list_of_names and slot.could_be_key and not (slot.repeats or slot.meets(GROUPING)):
             domain[slot.name].flags.add("no repeats")
-    for first, second in combinations([slot for slot in columns if slot.repeats], 2):
-        if first.parameter != second.parameter or domain[second.name].key_with:
-            continue
-        tables = [
-            list(zip(a.items, b.items, strict=True))
-            for a, b in zip(first.values, second.values, strict=False)
-            if len(a) == len(b)
-        ]
-        unique = all(len(set(rows)) == len(rows) > 3 for rows in tables)
-        together = any(meeting.others.far & second.names for meeting in first.meets(GROUPING))
-        series = second.is_dates or second.is_years or first.is_dates or first.is_years
-        laid_out = first.source.mentions("lag|lead|diff|pivot_wider|spread")
-        if unique and not together and (laid_out or series) and first.is_used and second.is_used:
-            domain[second.name].key_with = first.name
+    steps = [slot for slot in slots.values() if slot.is_column and slot.is_a_step]
+    for step, group in product(steps, columns):
+        if step is not group and not domain[step.name].key_with and _make_a_key(step, group):
+            domain[step.name].key_with = group.name
+
+
+def _make_a_key(step: Slot, group: Slot) -> bool:
+    """Whether each group has each step once, and R never gathers the rows of such a pair."""
+    if step.parameter != group.parameter or not (step.is_used and group.is_used and group.repeats):
+        return False
+    tables = (
+        list(zip(a.items, b.items, strict=False))
+        for a, b in zip(step.values, group.values, strict=False)
+    )
+    together = any(meeting.others.far & group.names for meeting in step.meets(GROUPING))
+    return not together and all(len(set(rows)) == len(rows) > 3 for rows in tables)
 
 
 def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
@@ -204,7 +206,8 @@ def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
     numbers_things = slot.is_column and slot.could_be_key
     lettered = kind.sort in ("labels", "text") and any(map(str.isalpha, "".join(slot.items)))
     free_text = lettered and kind.sort == "text"
-    open_labels = lettered and "other labels too" in kind.flags and not kind.codes and data
+    is_serial = kind.sort == "labels" and not slot.is_prose  # such as a case number
+    open_labels = lettered and "other labels too" in kind.flags and data and not is_serial
     is_double = numbers and not numbers_things and slot.values[0].type == "double"
     banded = any(meeting.others.numbers() for meeting in slot.meets(COMPARING, "near"))
     is_measured = largest >= 10 * AMOUNT or (data and not slot.is_column and not banded)
@@ -212,10 +215,11 @@ def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
     unbounded = kind.at_most is None and kind.below is None and kind.total is None
     sentences = free_text and slot.is_prose
     brings = {
-        "missing": data and not kind.admits(None) and not is_key,
+        "missing": data and not (kind.admits(None) or is_key or is_serial),
         "zero": (measure or (numbers and data)) and not (kind.admits(0) or numbers_things),
         "negative": is_double and measure and data and largest < AMOUNT and not kind.admits(-1),
         "fraction": kind.sort == "whole numbers" and is_double and is_measured,
+        "integer": kind.sort == "whole numbers" and is_double and data and not slot.is_column,
         "large": numbers and data and not slot.is_column and largest < AMOUNT and unbounded,
         "repeat": is_key or bool(kind.key_with),
         "unsorted": _is_ordered(kind),

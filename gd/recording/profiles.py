@@ -13,6 +13,7 @@ from gd.recording.domain import Domain
 from gd.recording.slots import day_of, height, inner_slots, known, rank_of, slots
 from gd.recording.uses import Meeting, Source
 from gd.recording.vocabulary import (
+    COMPUTING,
     MATCHING,
     PATTERN_FIRST,
     PATTERN_SECOND,
@@ -20,6 +21,8 @@ from gd.recording.vocabulary import (
 )
 from gd.suites.cases import Args
 from gd.values.value import Value
+
+IDENTIFIERS = r"(^|[_.])(id|num|numero|cod|codigo|processo|cpf|cnpj|key)($|[_.])"
 
 
 @dataclass(eq=False)
@@ -104,14 +107,22 @@ class Slot:
 
     @property
     def could_be_key(self) -> bool:
-        if self.sort == "whole numbers":  # which name things, unless R computes with them
-            return self.is_years or not self.meets(
-                r"[-+*/^<>]=?|sum|mean|median|sd|p?m(in|ax)|cum.*|rank|.*_rank|desc|quantile|cor|~"
-            )
+        if self.sort == "whole numbers":
+            serial = max(self.items) - min(self.items) <= 3 * len(self.items)
+            named = any(re.search(IDENTIFIERS, name.lower()) for name in self.names)
+            return self.is_years or ((serial or named) and not self.meets(COMPUTING))
         is_name = (
             self.sort == "labels" and self.values[0].type != "factor" and not self.constant_texts()
         )
         return is_name or (self.is_dates and self.order != "")
+
+    @property
+    def is_a_step(self) -> bool:
+        """Whether it may say when a row happened: a date, a year, or a count from 1."""
+        counts = self.sort == "whole numbers" and set(self.items) == set(
+            range(1, len(set(self.items)) + 1)
+        )
+        return self.is_dates or self.is_years or counts
 
     @property
     def has_row_names(self) -> bool:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Collection
+from itertools import islice, product
 
 from gd.live_r.session import RSession
 from gd.recording.uses import (
@@ -20,9 +21,12 @@ from gd.values.value import Value
 
 DEEPEST_CALL = 4
 ARITHMETIC = re.compile(r"[-+*/]|(cum)?(sum|prod)|mean|median|diff|(row|col)Sums")
+PASTING = {"paste": " ", "paste0": "", "str_c": ""}  # with their separators
 LENGTHS = ("length", "nrow", "NROW", "n_distinct")
 # Calls that make columns, and so give their arguments' labels a meaning.
-NAMING = re.compile(r"mutate|transmute|summari[sz]e|reframe|transform|rename|data\.frame|tibble")
+NAMING = re.compile(
+    r"mutate|transmute|summari[sz]e|reframe|transform|rename|select|data\.frame|tibble"
+)
 MAPPING = re.compile(r".apply|apply|map.*|Map|Filter|Reduce|across|if_any|if_all|keep|discard")
 # Their result is their first argument's table; the other arguments only say what to do with it.
 VERBS = re.compile(
@@ -243,7 +247,9 @@ class _Walk:
             # What picks from a constant table decides the result.
             return picked._replace(far=whole.far) if not picked.far else picked
         constants: tuple[Constant, ...] = ()
-        if CARRYING.fullmatch(node.call):
+        if node.call in PASTING and not whole.far:
+            constants = _pasted(node, args)
+        elif CARRYING.fullmatch(node.call):
             keys = [label for label in node.labels if label and node.call in ("c", "list")]
             kept = (a for a, label in zip(args, node.labels, strict=True) if label != "collapse")
             constants = (*keys, *merged(kept).constants)
@@ -260,6 +266,15 @@ class _Walk:
 def _as_loop_test(use: Use) -> Use:
     """A loop's test only says where the loop ends, and nothing of inputs that fail it at once."""
     return use._replace(call="while") if use.call in ("<", "<=", ">", ">=") else use
+
+
+def _pasted(node: Node, args: list[Flow]) -> tuple[str, ...]:
+    """Each text that pasting constants can give, as when a pattern is built from pieces."""
+    labelled = list(zip(node.labels, args, strict=True))
+    separator = next((arg.texts() for label, arg in labelled if label == "sep"), [])
+    pieces = [arg.texts() or [""] for label, arg in labelled if label not in ("sep", "collapse")]
+    texts = map((separator or [PASTING[node.call]])[0].join, product(*pieces))
+    return tuple(islice(texts, MOST_CONSTANTS))
 
 
 def _folded(call: str, operands: list[list[float]]) -> tuple[float, ...]:

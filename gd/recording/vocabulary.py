@@ -9,6 +9,7 @@ GROUPING = (
     r"|(as\.)?factor|ave|rle|by|xtabs|tabulate"
 )
 SORTING = r"sort|order|arrange|.*rank|slice_m(in|ax)"
+COMPUTING = r"[-+*/^<>]=?|sum|mean|median|sd|p?m(in|ax)|cum.*|.*rank|desc|quantile|cor|~"
 MODELS = "lm|glm|nls|aov|loess"
 SIZED_BY_ALL = r":|seq_len|numeric|integer|character|logical|vector|choose|factorial|tabulate"
 SIZED_BY_THE_REST = (

@@ -29,13 +29,16 @@ def test_one_source_gives_one_golden_and_fresh_cases_are_new_and_inside(r, recor
     assert all(c.args not in known and c.args["days"].items[0] > 0 for c in fresh)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("source", "call", "verdicts"),
     [
         ("f <- function(x) sum(x)", "f(c(3, 1, 2))", {"np.sum(x)": "faithful", "np.nansum(x)": "fragile", "np.sum(x[:50])": "unfaithful"}),
-        ("f <- function(x) sum(x, na.rm = TRUE)", "f(c(3, 1, 2))", {"np.nansum(x)": "faithful", "int(np.sum(x))": "unfaithful"}),
+        ("f <- function(x) sum(x, na.rm = TRUE)", "f(c(3, 1, 2))", {"np.nansum(x)": "faithful", "sum(x)": "unfaithful"}),
         ("f <- function(d) nrow(d) + sum(d$v)", "f(data.frame(v = c(3, 1, 3), note = c('a', 'b', 'a')))", {"len(d) + d.v.sum(skipna=False)": "faithful", "d.note.count() + d.v.sum(skipna=False)": "fragile"}),
         ("f <- function(debt) { n <- 0; while (debt > 0) { if (n == 120) return(-1); debt <- debt * 1.01 - 600; n <- n + 1 }; n }", "f(5000)", {"next((n for n in range(121) if debt * 1.01**n - 60000 * (1.01**n - 1) <= 0), -1)": "faithful", "next((n for n in range(120) if debt * 1.01**n - 60000 * (1.01**n - 1) <= 0), -1)": "unfaithful"}),
+        ("f <- function(x) x / 8", "f(c(300, 100, 250))", {"(np.array(x) / 8).astype(np.array(x).dtype)": "fragile"}),
+        ("f <- function(t) grepl(paste0('[0-9] ', 'm[eê]s'), t)", "f('por 4 meses')", {"any(f'{n} mes' in t for n in range(10))": "unfaithful"}),
         ("f <- function(n) { if (n <= 0) stop('no'); 1 / n }", "f(4)", {"1 / n if n > 0 else int('no')": "faithful", "1 / n": "fragile"}),
         ("f <- function(x) c(NA, diff(x))", "f(c(3, 1, 2))", {"[None, *np.diff(x)]": "faithful", "[None, *np.diff(x)] if len(x) < 4 else x[99]": "unfaithful"}),
         ("f <- function(x) { s <- 0; for (i in 2:length(x)) s <- s + x[i] * i; s }", "f(c(3, 1, 2))", {"sum(v * i for i, v in enumerate(x[1:], 2))": "faithful"}),

@@ -12,7 +12,7 @@ from gd.suites.golden import read_golden
 from gd.suites.suite import find_suite
 
 LESSONS = Path(__file__).parents[1] / "lessons"
-QUICK = ("cut-last", "rolling-even")
+QUICK = ("cut-last",)
 FAULTS = [
     pytest.param(folder, id=folder.name, marks=() if folder.name in QUICK else pytest.mark.slow)
     for folder in sorted((LESSONS / "faults").iterdir())
