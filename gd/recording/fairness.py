@@ -12,7 +12,7 @@ from gd.suites.cases import Args, Case
 from gd.values.outcome import Outcome
 from gd.values.value import Value
 
-HUGE = 1e100  # squaring it overflows, and Python's ** raises where R's gives Inf
+HUGE = 1e140  # a sum of such squares nears overflow, and Python's ** raises where R's gives Inf
 LONG_ANSWER = 400  # values, beyond a few times those of the input
 # Warnings that come with a real answer. Any other marks an accident, such as recycled lengths.
 HARMLESS = "missing values|cannot compute exact|.*approximation may be incorrect|.*ties should not"

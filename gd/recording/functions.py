@@ -154,7 +154,15 @@ class FunctionRecorder:
 
         for find in chain(written, selection.kept):
             find.case.unprobed = find not in probes.probed
-        target.cases += (find.case for find in selection.kept)
+        # A suite's own mistakes may never end, and only probing tells a check on which long runs.
+        kept = (find.case for find in selection.kept)
+        target.cases += (
+            c for c in kept if not (c.dear and c.unprobed and self.suite.spec.mistakes)
+        )
+        for what, args in search.stops.items():
+            stop = Case(f"R stops on {what}", args, self.r.run(self.name, [args])[0], role="noted")
+            stop.reason = obstacle(stop.expected)
+            target.cases.append(stop)
         target.mutants = probes.results()
         reached = chain(written, selection.kept)
         target.unreached = list(dict.fromkeys(self._unreached(list(reached))))

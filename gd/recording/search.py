@@ -40,6 +40,7 @@ class Search:
         self.large: list[Find] = []
         self.borders: list[Find] = []  # pairs, on either side of where a test changes
         self.beyond: dict[tuple[str, str], list[Find]] = defaultdict(list)  # by slot and reason
+        self.stops: dict[str, Args] = {}  # where R stops by accident, by what real data brought
         self.by_mark: dict[Mark, list[Find]] = defaultdict(list)
         self._seen = {repr(case.args) for case in subject.examples}
         self._steered: Counter[int] = Counter()  # tries, by site
@@ -168,6 +169,9 @@ class Search:
         new = {text: args for args in calls if (text := repr(args)) not in self._seen}
         self._seen.update(new)
         outcomes = self.subject.run(list(new.values()), [self.subject.watcher], fuel)
+        for args, outcome in zip(new.values(), outcomes, strict=True):
+            if outcome.kind == "error" and not outcome.flags and brings not in ("", "refused"):
+                self.stops.setdefault(brings, args)
         return [
             Find(case, outcome.reached(), outcome.gaps())
             for args, outcome in zip(new.values(), outcomes, strict=True)
