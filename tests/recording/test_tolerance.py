@@ -35,4 +35,5 @@ def test_an_iterative_result_is_as_exact_as_its_stopping_rule(subject_of):
 
 def test_a_tie_counts_unless_rounding_decides_it(subject_of):
     assert calibrated(subject_of("f <- function(x) sum(x) >= 6", "f(c(1, 2, 3))"))
+    assert not calibrated(subject_of("f <- function(x, y) 2 * x + y <= 4", "f(2, 5e-20)"))
     assert not calibrated(subject_of("f <- function(x) sum(x / 10) * 10 > 6", "f(c(1, 2, 3))"))

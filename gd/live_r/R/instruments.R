@@ -42,7 +42,7 @@ is_short <- function(x) {
 }
 
 # Rounds each inexact operation another way, as a translation might. An operation is exact when it
-# hands back an operand (x * 1, the mean of one number) or when all its numbers have few bits.
+# hands back an operand (x * 1, x + 0, but not 1 + 1e-20) or when all its numbers have few bits.
 # One step straight from the inputs (dias / 30) is rounded alike by everyone.
 # Each odd `pattern` errs just the other way from the even one before it, so that a pair finds a tie.
 jittered <- function(name, pattern) {
@@ -58,7 +58,9 @@ jittered <- function(name, pattern) {
     made <<- c(if (length(made) < 500) made, result)
     if (first_step && (operation %in% c("+", "-", "*", "/") || (operation == "mean" && !length(long)))) return(result)
     inexact <- !is_short(result) | length(long) > 0
-    for (x in operands) if (length(x) %in% c(1, length(result))) inexact <- inexact & c(abs(result)) != c(abs(x))
+    for (x in operands[lengths(operands) %in% c(1, length(result))]) {
+      inexact <- inexact & if (operation %in% c("+", "-")) c(x != 0) else c(abs(result)) != c(abs(x))
+    }
     turn <<- (turn * 75 + 74) %% 65537
     noise <- c(-2, -1, 1, 2)[(turn * seq_along(result)) %% 65537 %% 4 + 1] * (-1)^pattern * 2^-52 * ifelse(result == 0, max(abs(c(0, long))), abs(result))
     at <- which(inexact & is.finite(result))
