@@ -18,8 +18,7 @@ from gd.sandbox.limits import OutOfTime, cpu_limit
 from gd.sandbox.notebooks import PYTHON_CELLS, parse
 from gd.sandbox.protocol import Problem
 from gd.sandbox.stand_ins import Inert
-from gd.sandbox.statements import Statement, bound_names, separate, statements
-from gd.sandbox.statements import is_own as is_own
+from gd.sandbox.statements import Statement, bound_names, is_own, separate, statements
 
 STATEMENT_SECONDS = 3
 IMPORT_SECONDS = 30
