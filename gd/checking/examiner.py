@@ -272,6 +272,7 @@ class FunctionExaminer:
                 yield self._tried(cases[0], Outcome("error", flags=("crashed",)))
                 return
             other = FunctionExaminer(candidate, self.name, self.target, self.aliases, self.patience)
+            other.exact = self.exact
             if not style:
                 yield from other.trials(cases)
                 return

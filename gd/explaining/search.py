@@ -84,9 +84,10 @@ class Search:
             pending = heapq.heappop(self._queue)
             if pending.edit is None:
                 self._list_edits(pending.version)
-            elif (version := self._try(pending)) and not version.beyond:
-                return self._as_removal(pending) or version
-            elif version and not nearly:
+            elif (version := self._try(pending)) and not (version.beyond and nearly):
+                version = self._as_removal(pending, version)
+                if not version.beyond:
+                    return version
                 nearly, budget = version, min(budget, self.spent + budget / 8)
         return nearly
 
@@ -97,7 +98,7 @@ class Search:
             return replace(version, failures=failures, agreed=0)
         return self._retested(version)
 
-    def _as_removal(self, found: _Pending) -> Version | None:
+    def _as_removal(self, found: _Pending, mended: Version) -> Version:
         """Some edits only disable what should go, as `*= 1` does. Removing it says so plainly."""
         assert found.edit
         _, draft, edit = found.edit
@@ -108,7 +109,7 @@ class Search:
                 if not more and any(cut.start <= s.start < s.end <= cut.end for s in edit.splices):
                     removals.append((cut.end - cut.start - len(cut.text), other))
         tried = (self._try(other) for _, other in sorted(removals)[:MOST_REMOVALS])
-        return next((version for version in tried if version and not version.beyond), None)
+        return next((v for v in tried if v and v.beyond <= mended.beyond), mended)
 
     def _push(
         self, cost: float, version: Version, edit: tuple[int, Draft, Edit] | None = None
@@ -132,9 +133,10 @@ class Search:
         texts = [*code.sources.values(), *(piece.text for piece in code.pieces)]
         imported = set(re.findall(r"\w+", " ".join(re.findall(r"\bimport .*", "\n".join(texts)))))
         for index, piece in enumerate(code.pieces):
-            if code.lines is not None and all(line.where != piece.where for line in code.lines):
-                continue
             draft = Draft(piece.text, self.workshop.r_source, kinds, imported)
+            if code.lines is not None:
+                numbers = [line.number for line in code.lines if line.where == piece.where]
+                draft.keep_to({n + drift for n in numbers for drift in _drifts(version)})
             idle = _lines_not_run(draft, piece.where, piece.first, runs[0])
             for edit in edits_of(draft):
                 self.spent += EDIT_PRICE
@@ -147,7 +149,7 @@ class Search:
     def _cost_of_place(self, version: Version, line: Line) -> float | None:
         """None where no edit can bear on the target."""
         lines = version.code.lines
-        drift = range(2 * len(version.edits) + 1)  # earlier edits may have added lines
+        drift = _drifts(version)
         if lines is not None and all(Line(line.where, line.number - n) not in lines for n in drift):
             return None
         if self.suspect is None or version.edits:
@@ -214,6 +216,11 @@ class Search:
                 beyond.append(trial)
         failures = tuple(sorted(beyond, key=lambda trial: trial.case.cost)[:MOST_FAILING])
         return replace(version, failures=failures, agreed=agreed, beyond=len(beyond))
+
+
+def _drifts(version: Version) -> range:
+    """How far down a line may have moved, since edits can add lines."""
+    return range(2 * len(version.edits) + 1)
 
 
 def _varied(trials: list[Trial], most: int) -> list[Case]:

@@ -8,6 +8,7 @@ from collections import defaultdict
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from textwrap import dedent
 from typing import Any
 
 from msgspec.structs import asdict
@@ -136,7 +137,7 @@ class Wording:
             "text": printable(pointer.text),
             "number": pointer.line.number,
             "first": pointer.first,
-            "around": list(map(printable, pointer.around)),
+            "around": printable(dedent("\n".join(pointer.around))).split("\n"),
         }
 
     def _step(self, parting: Parting) -> dict[str, str]:

@@ -7,18 +7,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from gd.explaining.edits import expressions, hints, idioms, statements
 from gd.explaining.edits.draft import Draft, Edit, Splice
 
 KINDS = (*idioms.KINDS, *expressions.KINDS, *statements.KINDS, *hints.KINDS)
+MOST_OF_A_KIND = 2000
 EVERYWHERE = 0.4  # what making the same edit at every equal site adds to its cost
 
 
 def edits_of(draft: Draft) -> list[Edit]:
     """Every edit of one piece of code."""
-    single = [edit for kind in KINDS for edit in kind(draft)]
+    single = [edit for kind in KINDS for edit in islice(kind(draft), MOST_OF_A_KIND)]
     return [*single, *_at_equal_sites(draft, single)]
 
 

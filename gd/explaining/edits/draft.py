@@ -57,6 +57,12 @@ class Draft:
         }
         self._nodes = list(_editable(self.tree))
 
+    def keep_to(self, lines: Collection[int]) -> None:
+        """Edit within no top-level statement but those that have one of these lines."""
+        spans = ((s, range(s.lineno, (s.end_lineno or 0) + 1)) for s in self.tree.body)
+        kept = (s for s, span in spans if any(n in lines for n in span) and not is_silent(s))
+        self._nodes = [self.tree, *(node for statement in kept for node in _editable(statement))]
+
     def all(self, kind: type[Node]) -> Iterator[Node]:
         """The nodes of a type that can bear on a result, in the order of the text."""
         return (node for node in self._nodes if isinstance(node, kind))

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections.abc import Iterator
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 
 from gd.explaining.edits.draft import Draft, Edit, Splice, called_name
 
@@ -223,6 +223,10 @@ def shifts(draft: Draft) -> Iterator[Edit]:
         for sign in "+-":
             text = draft.source(node) if isinstance(node, ast.BinOp) else draft.operand(node)
             yield draft.swap(cost, "off-by-one", node, f"{text} {sign} 1")
+    for call in (c for c in draft.all(ast.Call) if called_name(c) in ("range", "arange")):
+        numbers = [name for name in draft.variables(call) if draft.kinds.get(name) == "number"]
+        for end, name in product(call.args[:2], numbers):
+            yield draft.swap(3.6, "range-ends", end, f"{draft.source(end)} + {name}")
 
 
 def _is_shifted(node: ast.expr) -> bool:

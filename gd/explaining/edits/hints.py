@@ -162,7 +162,9 @@ def _r_texts(r_source: str) -> list[str]:
     found = (str(ast.literal_eval(tree.body[0].value)) for tree in trees if tree)  # type: ignore[attr-defined]
     classes = {"[:digit:]": "0-9", "[:space:]": r"\s", "[:alpha:]": "A-Za-zÀ-ÖØ-öø-ÿªº"}
     spelt = (re.sub(r"\[:\w+:]", lambda m: classes.get(m[0], m[0]), text) for text in found)
-    return list(dict.fromkeys(spelt))
+    # `findall` gives a pattern's groups, and not the whole match, unless they capture nothing.
+    both = ((text, re.sub(r"(?<!\\)\((?!\?)", "(?:", text)) for text in spelt)
+    return list(dict.fromkeys(text for pair in both for text in pair))
 
 
 def _quoted(text: str) -> str:
