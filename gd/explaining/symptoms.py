@@ -39,7 +39,7 @@ def plain_fact(evidence: Evidence, explanation: Explanation) -> None:
         "fails-on-example": evidence.broken,
         "raises-error": all(outcome.kind == "error" for outcome in outcomes),
         "returns-nothing": all(outcome.value == Value("null") for outcome in outcomes),
-        "other-order": all(d.kind == "order" for t in failures for d in t.comparison.differences),
+        "wrong-order": all(d.kind == "order" for t in failures for d in t.comparison.differences),
     }
     explanation.causes += [Note(code) for code, holds in facts.items() if holds and failures][:1]
 

@@ -197,7 +197,13 @@ def constants(draft: Draft) -> Iterator[Edit]:
             yield draft.swap(1.8, "true-false", node, str(not value))
         elif isinstance(value, int):
             for other in (value + 1, value - 1):
-                yield draft.swap(1.6, "off-by-one", node, str(other))
+                match draft.parents[node]:
+                    case ast.BinOp(left, ast.Add() | ast.Sub(), right) as whole if (
+                        right is node and not other
+                    ):
+                        yield draft.swap(1.6, "off-by-one", whole, draft.source(left))
+                    case _:
+                        yield draft.swap(1.6, "off-by-one", node, str(other))
         if type(value) in (int, float) and value and isinstance(value, int | float):
             for scaled in (value * 10, value / 10) if abs(value) < 1e15 else ():
                 yield draft.swap(3.4, "wrong-scale", node, f"{scaled:.15g}")
