@@ -23,6 +23,7 @@ def edited(text, r_source="", **kinds):
         ("é = 'ação' + f(a < b)  # nota", "", "é = 'ação' + f(a <= b)  # nota"),
         ("y = 2 * max(a + b, 0)", "", "y = 2 * (a + b)"),
         ("y = range(k + 1)", "", "y = range(k)"),
+        ("y = cut(x, [0, 9])", "include.lowest", "y = cut(x, [0, np.nextafter(9, np.inf)])"),
         ("y = g * n / n - 1", "", "y = g * n / (n - 1)"),
         ("y = np.std(v for v in x)", "sd(x)", "y = np.std((v for v in x), ddof=1)"),
         ("y = a.merge(\n    b,\n)", "", 'y = a.merge(\n    b, how="left"\n)'),

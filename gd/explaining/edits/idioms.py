@@ -153,4 +153,14 @@ def _matches(pattern: object, node: object, holes: dict[str, ast.AST]) -> bool:
     return pattern == node
 
 
-KINDS = (idioms,)
+def last_interval(draft: Draft) -> Iterator[Edit]:
+    """pandas has no keyword that closes the last of its intervals that are open on the right."""
+    calls = (call for call in draft.all(ast.Call) if called_name(call) == "cut")
+    for call in calls if "include.lowest" in draft.r_source else ():
+        for limits in (*call.args[1:2], *(k.value for k in call.keywords if k.arg == "bins")):
+            for last in limits.elts[-1:] if isinstance(limits, ast.List) else ():
+                above = f"np.nextafter({draft.source(last)}, np.inf)"
+                yield draft.swap(1.2, "last-interval", last, above)
+
+
+KINDS = (idioms, last_interval)
