@@ -2,14 +2,16 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from statistics import median
 from typing import Any
 
 from gd.recording.flow import TIE
 from gd.recording.replay import Replay, Replayer
 from gd.recording.samples import FEW_LEVELS, MISSING, Sample
+from gd.recording.slots import height
 from gd.suites.cases import Case
+from gd.text import simplified
 from gd.values.align import Place, part_of
 from gd.values.compare import Tolerance, compare
 from gd.values.labels import Reading
@@ -26,9 +28,9 @@ NOISE = 1e-9  # a part that is never larger is a zero, made of rounding
 
 
 class Answers:
-    """The cases of one result."""
+    """The cases of one result. No script can count on finding an `open_ended` label in it."""
 
-    def __init__(self, replayer: Replayer, variable: str) -> None:
+    def __init__(self, replayer: Replayer, variable: str, open_ended: set[str]) -> None:
         self.variable, self.behind = variable, replayer.flow.behind(variable)
         self.given = replayer.given
         writers = replayer.flow.last_writer
@@ -40,7 +42,10 @@ class Answers:
         self._spread: dict[str, float] = defaultdict(float)  # as a share, by a part's first label
         self.cases: list[Case] = []
         usual = self.given.results[variable]
-        self._skeleton, self._has_gaps = _skeleton(usual), _has_gaps(usual)
+        self._has_gaps = _has_gaps(usual)
+        self._skeleton = {p for p in _skeleton(usual) if simplified(str(p[1])) not in open_ended}
+        drawn = (n for n in replayer.inputs_behind(variable) if replayer.specs[n].kind == "drawn")
+        self._draws = list(drawn)
 
     def case(self, name: str, sample: Sample, replay: Replay, others: list[Replay]) -> Case | None:
         """The result's case in a replay, if it is fair. In `others`, glm stops elsewhere."""
@@ -64,6 +69,9 @@ class Answers:
             case.role, case.reason = "beyond", sample.beyond or "beyond-thin"
         # Where R has less of an answer, honest code may look for it in vain.
         case.may_raise = sample.way == "tiny" or (_has_gaps(value) and not self._has_gaps)
+        # R may draw fewer rows than were asked for, where Python's libraries refuse.
+        given = self.given.inputs
+        case.may_raise |= any(height(replay.inputs[n]) < height(given[n]) for n in self._draws)
         return case if settled else None
 
     def variety(self) -> int:
@@ -105,6 +113,14 @@ class Answers:
             first = part.partition("/")[0]
             self._spread[first] = max(self._spread[first], share)
         return True
+
+
+def open_ended(tables: Iterable[Value]) -> set[str]:
+    """The labels that are found only in columns with many, of which a sample has only some."""
+    columns = [c for table in tables for c in table.items if c.type in ("character", "factor")]
+    labels = [{simplified(str(cell)) for cell in set(column.items)} for column in columns]
+    many = set[str]().union(*(some for some in labels if len(some) > FEW_LEVELS))
+    return many.difference(*(some for some in labels if len(some) <= FEW_LEVELS))
 
 
 def _sizes(branch: Any, place: Place = ()) -> Iterator[tuple[str, float]]:

@@ -7,7 +7,7 @@ from random import Random
 from msgspec.structs import replace
 
 from gd.live_r.session import RSession
-from gd.recording.answers import Answers
+from gd.recording.answers import Answers, open_ended
 from gd.recording.fields import fields
 from gd.recording.probes import Probes, expose
 from gd.recording.replay import Replayer, read_inputs
@@ -38,7 +38,10 @@ class Recorder:
             r, suite.script, spec.inputs, variables, tables, layouts, spec.seconds
         )
         self.set_aside = {name: why for name in variables if (why := self._obstacle(name))}
-        self.answers = [Answers(self.replayer, n) for n in variables if n not in self.set_aside]
+        labels = open_ended(tables.values())
+        self.answers = [
+            Answers(self.replayer, n, labels) for n in variables if n not in self.set_aside
+        ]
         self.inputs: dict[str, Args] = {}  # by case; those that differ from the given ones
         self.probes: Probes | None = None
         self.add(GIVEN, Sample(GIVEN, {}))

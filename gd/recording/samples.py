@@ -15,6 +15,7 @@ from gd.recording.slots import height
 from gd.recording.typed import TypedInputs
 from gd.suites.cases import Args
 from gd.suites.script import SEED
+from gd.text import simplified
 from gd.values.value import Value
 
 SIZES = (30, 15, 41, 24, 60, 21, 37, 120, 18, 53, 75)
@@ -114,17 +115,17 @@ class Sampler:
         tables = self.replayer.tables
         if not tables:
             return {}
-        main, *others = sorted(tables, key=lambda name: -height(tables[name]))
+        main = max(tables, key=lambda name: height(tables[name]))
         found = {main: self._sampled(tables[main], way, size)}
-        for name in others:
-            table = tables[name]
-            alike = table.names == tables[main].names
-            key = None if alike else self._key(table, tables[main])
-            if key is None:
-                found[name] = self._sampled(table, way, size)
+        for name, table in tables.items():
+            key = self._keys.get(name)
+            if name == main:
+                continue
+            if key is None:  # repeats could be those of a key that went unseen
+                found[name] = self._sampled(table, "subset" if way == "resample" else way, size)
             elif height(table) > SMALL_TABLE or (height(table) > 2 * FEW_LEVELS and way in CUTTING):
-                keys = list(map(str, table.items[key[0]].items))
-                wanted = {*map(str, found[main].items[key[1]].items), *self.random.sample(keys, 3)}
+                keys = _as_keys(table.items[key[0]])
+                wanted = {*_as_keys(found[main].items[key[1]]), *self.random.sample(keys, 3)}
                 found[name] = with_rows(table, [r for r, k in enumerate(keys) if k in wanted])
             elif way == "shuffle":
                 found[name] = self._sampled(table, way, height(table), whole=True)
@@ -185,11 +186,20 @@ class Sampler:
                 sample = with_column(sample, at, cells)
         return sample
 
+    @cached_property
+    def _keys(self) -> dict[str, tuple[int, int] | None]:
+        """How each table joins the largest one; those with the same columns do not."""
+        tables = self.replayer.tables
+        main = max(tables.values(), key=height)
+        return {
+            n: self._key(table, main) for n, table in tables.items() if table.names != main.names
+        }
+
     def _key(self, table: Value, main: Value) -> tuple[int, int] | None:
         """The columns, of each table, by which they could be joined."""
         names = [*map(str, set(table.names or ()) & set(main.names or ())), *self.words]
         for at, other in product(named_columns(table, names), named_columns(main, names)):
-            ours, theirs = (set(map(str, c.items)) for c in (table.items[at], main.items[other]))
+            ours, theirs = set(_as_keys(table.items[at])), set(_as_keys(main.items[other]))
             shared, unique = len(ours & theirs), len(ours) == height(table)
             if shared > (1 if unique else FEW_LEVELS) and 2 * shared > min(len(ours), len(theirs)):
                 return at, other
@@ -200,3 +210,9 @@ class Sampler:
         table = max(self.replayer.tables.values(), key=height)
         columns = [table.items[at] for at in named_columns(table, self.words)] or table.items
         return len(set(zip(*(column.items for column in columns), strict=True))) < height(table)
+
+
+def _as_keys(column: Value) -> list[str]:
+    """A column's cells, without the differences that a script tidies away before a join."""
+    keys = {cell: simplified(str(cell)) for cell in set(column.items)}
+    return [keys[cell] for cell in column.items]
