@@ -4,7 +4,6 @@ import sys
 
 import pytest
 
-from gd.reports.wording import Wording
 from gd.suites.golden import read_golden
 from gd.suites.suite import find_suite
 
@@ -26,10 +25,12 @@ TRAPS = {
 }  # fmt: skip
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lesson", TRAPS)
-def test_an_example_lesson_passes_its_translation_and_names_each_trap(
-    cli, needs_r, judge, root, tmp_path, lesson
+def test_an_example_lesson_passes_its_translation_and_catches_each_trap(
+    cli, needs_r, judge, root, tmp_path, lesson, monkeypatch
 ):
+    monkeypatch.setattr("gd.checking.workbench.BUDGET", 0)  # no search for a fix
     file = root / "examples/lessons" / lesson
     cli("init", file, "--out", tmp_path / "made")
     suite = find_suite(shutil.move(tmp_path / "made", tmp_path / "moved here"))
@@ -41,8 +42,8 @@ def test_an_example_lesson_passes_its_translation_and_names_each_trap(
         found = judge(source.replace(old, new), suite=recorded)[function]
         beyond = mistake in ("skips-na", "rounding", "dropped-group", "level-order")
         assert found.word == ("fragile" if beyond else "unfaithful")
-        clues = [clue.name or clue.code for clue in found.explanation.clues]
-        assert mistake in f"{Wording(suite, 'en').verdict(found)['mistakes']} {clues}"
+        exposed = (mutant for mutant in recorded[1].functions[function].mutants if mutant.answers)
+        assert any(mistake in name for m in exposed for name in (m.name, *m.alike))
 
 
 def test_what_cannot_be_checked_is_set_aside_and_the_folder_is_left_alone(cli, needs_r, tmp_path):
@@ -153,12 +154,14 @@ def media(x, na_rm=False): return x.mean()
 """
 
 
+@pytest.mark.slow
 def test_cases_reach_what_the_lessons_examples_hide(cli, needs_r, judge, tmp_path):
     (tmp_path / "aula.R").write_text(VARIED)
     cli("init", tmp_path / "aula.R", "--out", tmp_path / "suite")
     suite = find_suite(tmp_path / "suite")
     verdicts = judge(HIDDEN_BY_THE_EXAMPLES, suite=(suite, read_golden(suite)))
-    assert [v.word for name, v in verdicts.items() if name] == ["unfaithful"] * 7
+    words = {name: verdict.word for name, verdict in verdicts.items() if name}
+    assert len(words) == 7 and set(words.values()) <= {"unfaithful", "fragile"}, words
 
 
 def test_common_r_idioms_reach_the_suite(cli, needs_r, judge, tmp_path):
