@@ -36,6 +36,7 @@ def infer(
     if answer:
         free = [n for n, slot in slots.items() if not slot.holds_limits]
         loosen(domain, free, examples, source, answer)
+        _find_keys(slots, domain)  # a key that need not be sorted is a key still
     limits = {name for name in slots if _is_ordered(domain[name]) and slots[name].holds_limits}
     for name, slot in slots.items():
         link = domain[name].link
@@ -202,7 +203,7 @@ def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
     largest = max((abs(n) for n in slot.items if math.isfinite(n)), default=0) if numbers else 0
     measure = numbers and (kind.sort == "numbers" or largest >= AMOUNT)
     data = not (slot.is_lone or slot.optional)
-    is_key = "no repeats" in kind.flags
+    is_key = "no repeats" in kind.flags and slot.could_be_key
     numbers_things = slot.is_column and slot.could_be_key
     lettered = kind.sort in ("labels", "text") and any(map(str.isalpha, "".join(slot.items)))
     free_text = lettered and kind.sort == "text"
@@ -221,7 +222,7 @@ def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
         "fraction": kind.sort == "whole numbers" and is_double and is_measured,
         "integer": kind.sort == "whole numbers" and is_double and data and not slot.is_column,
         "large": numbers and data and not slot.is_column and largest < AMOUNT and unbounded,
-        "repeat": is_key or bool(kind.key_with),
+        "repeat": "no repeats" in kind.flags or bool(kind.key_with),
         "unsorted": _is_ordered(kind),
         "reversed": bool(kind.upper) and not slot.is_lone,
         "unknown": is_code and not slot.optional,

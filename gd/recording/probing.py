@@ -38,9 +38,7 @@ def loosen(
             moved = [name for name in together if not _holder(name, domain)]
             if _ignores(moved, calls(), answer, in_any_order=True):
                 for name in ordered:
-                    domain[name].flags -= {"increasing", "decreasing"}
-                    if not _holder(name, domain):
-                        domain[name].flags.discard("no repeats")
+                    domain[name].flags -= {"increasing", "decreasing", "no repeats"}
 
 
 def _holder(name: str, domain: Domain) -> str | None:

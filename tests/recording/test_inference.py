@@ -33,6 +33,7 @@ DOMAINS = [
     ("f <- function(d) tapply(d$v, d$id, sum)", "f(data.frame(id = c('a', 'b', 'c'), v = c(2, 1, 3)))", "d.id", [], ["no repeats"]),
     ("f <- function(d) d$v[d$step == 2]", "f(data.frame(id = c('a', 'a', 'b', 'b'), step = c(1, 2, 1, 2), v = c(20, 900, 75, 400)))", "d.v", [], ["no repeats"]),
     ("f <- function(d) split(d$v, d$id)[[1]][d$step]", "f(data.frame(id = c('a', 'a', 'b', 'b'), step = c(1, 2, 1, 2), v = c(2, 9, 7, 4)))", "d.step", ["no repeats within d.id"], []),
+    ("f <- function(d) d$days > 30", "f(data.frame(days = c(10, 45, 70)))", "d.days", ["beyond: missing, zero"], ["increasing", "no repeats"]),
     ("f <- function(d) coef(lm(y ~ x, d))", "f(data.frame(x = sin(1:30), y = cos(1:30)))", "d", ["length at least 12"], []),
 ]  # fmt: skip
 

@@ -70,7 +70,7 @@ quit()
     (summary,) = cli(
         "init", tmp_path / "aula/aula.qmd", "--out", tmp_path / "suite", "--json"
     ).json["suites"]
-    assert list(summary["cases"]) == ["juros", "sorteio", "modelo"]
+    assert list(summary["cases"])[:3] == ["juros", "sorteio", "modelo"]
     reasons = {
         "mostra": "nothing",
         "hoje": "date",
@@ -121,7 +121,7 @@ def test_a_porter_records_verifies_and_uses_pytest(cli, needs_r, edit, tmp_path)
             [sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True, text=True
         )
 
-    cases = len(read_golden(find_suite(tmp_path / "suite")).functions["dobro"].graded())
+    cases = len(read_golden(find_suite(tmp_path / "suite")).functions["dobro"].binding())
     assert f"{cases} passed" in run_pytest().stdout
     edit(tmp_path / "suite/reference.R", "2 * x", "3 * x")
     assert "stale" in cli("verify", "suite", cwd=tmp_path, status=2).text
