@@ -186,6 +186,8 @@ class FunctionRecorder:
         count = int(PROBED * self.subject.effort**0.3)
         small = [find for find in inside if find not in written and find.case.size <= 40]
         spread = [*small[:: len(small) // count + 1], *beyond[: count // 3]]
+        if self.suite.spec.mistakes:  # the written cases are there to tell these apart
+            probes.complete([*written, *probes.probed], math.inf)
         probes.complete([*probes.probed, *written, *spread], until)
 
     def _unreached(self, finds: list[Find]) -> Iterator[str]:
