@@ -253,7 +253,8 @@ class FunctionExaminer:
                 styles.append(other)
 
         def calls(case: Case) -> list[Call]:
-            return [self._request(case.args, s, self._soon(case) + SPARE_SECONDS) for s in styles]
+            soon = self._soon(case) if self._pace[0] else SPARE_SECONDS  # if no call has ended
+            return [self._request(case.args, s, soon + SPARE_SECONDS) for s in styles]
 
         workshop = self._bench.workshop(trials, calls, self._tried)
         workshop.r_source = r_code_of(self.r_source, self.name)
