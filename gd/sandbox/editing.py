@@ -130,7 +130,8 @@ def _watched(watcher: Watcher, where: str, first: int, text: str) -> CodeType:
 def _with_meter(tree: ast.Module, where: str) -> CodeType:
     if any(isinstance(n, ast.For | ast.While | ast.comprehension) for n in ast.walk(tree)):
         tree = ast.fix_missing_locations(_Metered().visit(tree))
-    return compile(tree, where, "exec", flags=int(__future__.annotations.compiler_flag))
+    code: CodeType = compile(tree, where, "exec", __future__.annotations.compiler_flag)
+    return code
 
 
 JOBS: dict[type[Data], Callable[[Any, Any], Data]] = {Home: home, Rerun: rerun}
