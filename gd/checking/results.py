@@ -23,8 +23,9 @@ from gd.values.value import Value
 RUN_PRICE = 0.1  # in nominal seconds
 EDITED_SECONDS = 2.0
 SORTS = re.compile(r"\b(sort|order|arrange|rev|rank|fct_\w+|levels)\b")
+POSITIONS = re.compile(r"[\w.]+\s*(<-|=)\s*(which|match|order)\b")
 UNCHECKED = {  # for the parity table
-    "other-order": "it has R's items in another order, and is not required",
+    "other-step": "it is a step on the way, which the script takes in its own manner",
     "not-required": "the script lacks it, and it is not required",
     "input-not-found": "the script has no variable for one of its inputs",
     "follows": "it is built on a wrong result",
@@ -54,6 +55,7 @@ class ResultExaminer:
         self.exact = False  # no script is held to R's bits
         self.wanted: set[Site] | None = None  # what each run sends back, for all the results
         self.failed_on: set[str] = set()  # cases, once it is known to be wrong
+        self.later: list[ResultExaminer] = []  # the results that are computed from it
         self._stand_ins: StandIns = {}
         self._settled = False
 
@@ -68,6 +70,8 @@ class ResultExaminer:
         self._settled = True
         trials = self._locate(cases)
         wrong = [other for other in self.upstream if other.failed_on and other.site]
+        # R's positions, from 1, would mislead a script that counts from 0.
+        wrong = [other for other in wrong if not POSITIONS.match(other.recipe.source)]
         if wrong and not (trials and all(not trial.failed for trial in trials)):
             self._stand_ins = {other.site: other.answers() for other in wrong if other.site}
             trials = self._locate(cases)
@@ -89,9 +93,9 @@ class ResultExaminer:
             return self._on_draw(own_draw, given.seen.own_sizes[own_draw])
         if not self.site and not self.spec.required and not self.runner.damage:
             return self._unchecked("not-required", optional=True)
-        if self.failed_on and self._only_rearranged(trials):
-            self.failed_on = set()  # the results that are built on it answer for its order
-            return self._unchecked("other-order", optional=True)
+        if self.failed_on and (self._only_rearranged(trials) or self._leads_to_the_same()):
+            self.failed_on = set()  # the results that are built on it answer for it
+            return self._unchecked("other-step", optional=True)
         draws = [name for name in unfound if inputs[name].kind == "drawn"]
         typed = [name for name in unfound if inputs[name].kind == "typed"]
         if not self.site and (self.runner.damage or not draws or not self._has_chance()):
@@ -240,6 +244,20 @@ class ResultExaminer:
         free = not self.spec.required and not SORTS.search(self.recipe.source)
         return free and all(finding.is_rearranged(trial) for trial in trials if trial.failed)
 
+    def _leads_to_the_same(self) -> bool:
+        """Whether it is a step on the way, such as a position, and all built on it agrees with R.
+
+        A table is more than a step: the later results may use only a part of it.
+        """
+        if self.spec.required or self.answers()[GIVEN].type == "frame" or not self.later:
+            return False
+        for other in self.later:
+            trials = other._locate(other.target.graded())
+            agrees = trials and not any(trial.failed for trial in trials)
+            if not (agrees or other._leads_to_the_same()):
+                return False
+        return True
+
     def _has_chance(self) -> bool:
         return any(sketch.random for sketch in self.runner.sketches.all)
 
@@ -306,6 +324,8 @@ def result_examiners(
     for name, target in targets.items():
         found.append(ResultExaminer(runner, suite, name, target, dict(earlier)))
         earlier[found[-1].variable] = found[-1]
+        for other in found[-1].upstream:
+            other.later.append(found[-1])
     named = {examiner.site for examiner in found if examiner.site}
     for examiner in found:
         examiner.wanted = named if all(e.site or not e.spec.required for e in found) else None

@@ -63,12 +63,14 @@ class Answers:
         settled &= not any(TIE in step.inputs for step, _ in steps)
         if replay is self.given:
             return case
-        if sample.way == "gaps" and (not self._minds_na or _has_gaps(value) > self._has_gaps):
+        # The mean of a group that a sample has emptied, or x[1:3] of two, is nobody's lesson.
+        hollow = _has_gaps(value) and not self._has_gaps
+        if (hollow and not sample.beyond) or (sample.way == "gaps" and not self._minds_na):
             return None
         if sample.beyond or self.is_thin(replay):
             case.role, case.reason = "beyond", sample.beyond or "beyond-thin"
         # Where R has less of an answer, honest code may look for it in vain.
-        case.may_raise = sample.way == "tiny" or (_has_gaps(value) and not self._has_gaps)
+        case.may_raise = sample.way == "tiny" or hollow
         # R may draw fewer rows than were asked for, where Python's libraries refuse.
         given = self.given.inputs
         case.may_raise |= any(height(replay.inputs[n]) < height(given[n]) for n in self._draws)

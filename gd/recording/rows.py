@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from datetime import date, datetime, timedelta
 from typing import Any
 
 from gd.r.numerals import format_number
@@ -44,3 +46,20 @@ def cell_for(number: float, column: Value) -> Any:
         return int(number) if column.type == "integer" else number
     text = f"{number:.0f}" if number.is_integer() else format_number(number)
     return text.replace(".", ",") if any("," in (cell or "") for cell in column.items) else text
+
+
+def day_in(cell: Any) -> date | None:
+    """The day that a cell's text spells, if it does."""
+    with suppress(ValueError, TypeError):
+        return datetime.strptime(cell, _date_format(cell)).date()
+    return None
+
+
+def moved(cell: str, days: int) -> str:
+    """A date's text, some days later."""
+    spelling = _date_format(cell)
+    return (datetime.strptime(cell, spelling) + timedelta(days)).strftime(spelling)
+
+
+def _date_format(cell: str) -> str:
+    return "%d/%m/%Y" if "/" in cell else "%Y-%m-%d"

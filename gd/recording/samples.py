@@ -4,13 +4,21 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import count, cycle, product
+from itertools import count, cycle, permutations, product
 from random import Random
 from typing import NamedTuple
 
 from gd.errors import InputError
 from gd.recording.replay import Replayer
-from gd.recording.rows import cell_for, named_columns, number_in, with_column, with_rows
+from gd.recording.rows import (
+    cell_for,
+    day_in,
+    moved,
+    named_columns,
+    number_in,
+    with_column,
+    with_rows,
+)
 from gd.recording.slots import height
 from gd.recording.typed import TypedInputs
 from gd.suites.cases import Args
@@ -151,7 +159,9 @@ class Sampler:
             random.shuffle(chosen)
         sample = with_rows(table, chosen)
         at_edges = way == "edges" or (way == "tiny" and size % 2 == 1)
-        return self._at_edges(table, sample) if at_edges and chosen else sample
+        return (
+            self._spans_at_edges(self._at_edges(table, sample)) if at_edges and chosen else sample
+        )
 
     def _categories(self, table: Value) -> Iterator[list[list[int]]]:
         """The rows of each level of each category; of any other column, those that lack a value."""
@@ -184,6 +194,28 @@ class Sampler:
                 for edge in (n for n in [*beside, *edges] if n.is_integer() or not whole):
                     cells[self.random.randrange(len(cells))] = cell_for(edge, column)
                 sample = with_column(sample, at, cells)
+        return sample
+
+    def _spans_at_edges(self, sample: Value) -> Value:
+        """With some dates moved, so that the days between two columns are the script's numbers."""
+        used = named_columns(sample, self.words)
+        days = {at: list(map(day_in, sample.items[at].items)) for at in used}
+        numbers = {n for said in self.replayer.words for n in said.numbers if n.is_integer()}
+        for start, end in permutations((at for at in used if any(days[at])), 2):
+            spans = {
+                r: (b - a).days
+                for r, (a, b) in enumerate(zip(days[start], days[end], strict=True))
+                if a and b
+            }
+            if not spans or min(spans.values()) < 0:
+                continue
+            cells = list(sample.items[end].items)
+            edges = [
+                n for n in sorted(numbers) if min(spans.values()) / 2 < n < 2 * max(spans.values())
+            ]
+            for row, edge in zip(self.random.sample(list(spans), len(spans)), edges, strict=False):
+                cells[row] = moved(cells[row], int(edge) - spans[row])
+            return with_column(sample, end, cells)
         return sample
 
     @cached_property

@@ -15,6 +15,7 @@ from gd.suites.cases import Args
 NUMBERS = ("double", "integer", "date")
 BREAKS = {"cut", "findInterval", "hist", "quantile", "seq", "confint"}  # take limits, not data
 TRIES = 10
+FEW = 5  # values; beside longer data, they are weights or the like
 MOST_BEYOND = 3
 
 
@@ -49,8 +50,10 @@ class TypedInputs:
             parsed(texts, infer([self.given], source), "the script") if specs else {}
         )
         self._variation = Variation([self.given], self.domain, source, random)
-        self.data = [name for name, value in self.given.items() if height(value) > 1]
-        # A script may spell out a number that R names, so each is varied by itself.
+        heights = {name: height(value) for name, value in self.given.items()}
+        least = min(FEW + 1, max([2, *heights.values()]))
+        self.data = [name for name in self.given if heights[name] >= least]
+        # A script may spell out a number, or a few weights, that R names: each is varied by itself.
         self._numbers = cycle([name for name in self.given if name not in self.data])
         self._has_numbers = len(self.data) < len(self.given)
         self._length = max((height(self.given[name]) for name in self.data), default=0)
@@ -66,14 +69,15 @@ class TypedInputs:
 
     def inside(self, *, with_number: bool, length: int = 0) -> Args:
         """Other data, about as long as the given unless a `length` is asked for."""
-        names = list(self.data)
-        if self._has_numbers and with_number:
-            names.append(next(self._numbers))
+        number = next(self._numbers) if self._has_numbers and with_number else ""
         if not length:
             length = self._length + (0 if self._counted_on else self.random.randint(-1, 6))
-        for _ in range(TRIES if names else 0):
+        for _ in range(TRIES if number or self.data else 0):
             drawn = self._variation.inside(length or None)
-            chosen = {name: drawn[name] for name in names if name in drawn}
+            chosen = {name: drawn[name] for name in self.data if name in drawn}
+            if number and height(self.given[number]) > 1:
+                drawn = self._variation.inside(height(self.given[number]))
+            chosen |= {number: drawn[number]} if number in drawn else {}
             if fits(self.given | chosen, self.domain):
                 return chosen
         return {}

@@ -12,6 +12,7 @@ from gd.r.generator import stream
 from gd.sandbox.delegation import Decoys
 from gd.sandbox.lacks import lacks
 from gd.sandbox.limits import OutOfTime, cpu_limit
+from gd.sandbox.literals import DISTINCTIVE, literals, retype
 from gd.sandbox.loader import Script
 from gd.sandbox.protocol import Problem
 from gd.sandbox.script_protocol import RunScript, Seen, Site, Supplied
@@ -27,8 +28,6 @@ from gd.values.models import converge_fully
 from gd.values.outcome import Outcome
 from gd.values.python import from_python
 from gd.values.value import Value
-
-DISTINCTIVE = 3  # values; typed data with fewer is known only by its name
 
 
 def run_script(request: RunScript, files: Files | None, decoys: Decoys | None) -> Seen:
@@ -52,6 +51,7 @@ class _Run:
         self.variables["__file__"] = sys.argv[0] = "script.py"
         self.stand_ins = dict(request.stand_ins)
         self.with_gd: set[int] = set()  # the statements that drew with gd.r
+        self._supply_literals()
         draw_nothing()
         converge_fully()
         stream.reset()
@@ -128,6 +128,15 @@ class _Run:
         if in_vain and (file := self.files.mentioned(name, ast.unparse(node))):
             self.variables[name] = self.files.table(file)
             self.seen.failures.pop(at, None)
+
+    def _supply_literals(self) -> None:
+        """Two inputs with the same values can be told apart only by their names."""
+        typed, statements = self.request.typed, (s.statement.node for s in self.sketches.all)
+        found = list(literals(statements)) if typed else []
+        for given in typed:
+            alone = sum(other.usual == given.usual for other in typed) == 1
+            if alone and not given.usual.dim and retype(found, given.usual, given.value):
+                self.seen.supplied[given.name] = Site(-1)
 
     def _supply_typed(self, at: int, name: str, given: Supplied) -> None:
         """A variable is the typed input if it has that value, and that name unless it is long."""

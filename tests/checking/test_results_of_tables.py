@@ -16,6 +16,8 @@ carga <- sum(merge(atos, pesos)$peso)
 contagem <- table(atos$tipo)
 maior <- max(contagem)
 consumo <- mean(mtcars$mpg)
+onde <- which.max(mtcars$mpg)
+potencia <- mtcars$hp[onde]
 """
 FAITHFUL = """
 import pandas as pd
@@ -25,6 +27,8 @@ carga = atos.tipo.map({"a": 3, "b": 1, "c": 4, "d": 2}).sum()
 contagem = atos.tipo.value_counts()
 maior = contagem.max()
 consumo = mtcars.mpg.mean()
+onde = mtcars.mpg.idxmax()
+potencia = mtcars.hp[onde]
 """
 
 
@@ -47,6 +51,7 @@ def suite(cli, needs_r, tmp_path_factory):
         ("len(casos)", "40", "por_caso"),
         ("mtcars.mpg.mean()", "20.090625", "consumo"),
         ("value_counts()", "value_counts(normalize=True)", "contagem"),
+        ("idxmax()", "idxmin()", "onde"),
     ],
 )
 def test_every_table_varies_and_a_step_may_have_its_own_order(
@@ -54,6 +59,8 @@ def test_every_table_varies_and_a_step_may_have_its_own_order(
 ):
     verdicts = judge(FAITHFUL.replace(old, new), suite=suite)
     words = {name: verdict.word for name, verdict in verdicts.items() if name}
-    expected = dict.fromkeys(["por_caso", "carga", "maior", "consumo"], "faithful")
-    expected["contagem"] = "not checked"
+    expected = dict.fromkeys(["por_caso", "carga", "maior", "consumo", "potencia"], "faithful")
+    expected |= dict.fromkeys(["contagem", "onde"], "not checked")
+    if wrong == "onde":
+        expected["potencia"] = "not checked"
     assert words == expected | ({wrong: "unfaithful"} if wrong else {})

@@ -1,0 +1,41 @@
+"""Put a case's data in place of the lesson's, wherever a script spells it out as a list."""
+
+import ast
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from gd.values.value import Value
+
+DISTINCTIVE = 3  # values; typed data with fewer is known only by its name
+Literal = ast.List | ast.Tuple
+
+
+def literals(statements: Iterable[ast.AST]) -> Iterator[tuple[Literal, tuple[Any, ...]]]:
+    """Each list or tuple of constants, with its items."""
+    for node in (node for statement in statements for node in ast.walk(statement)):
+        if isinstance(node, Literal) and len(node.elts) >= DISTINCTIVE:
+            with suppress(ValueError, TypeError):
+                yield node, tuple(ast.literal_eval(node))
+
+
+def retype(found: list[tuple[Literal, tuple[Any, ...]]], usual: Value, new: Value) -> bool:
+    """Rewrite the lists that hold a vector, or each column of a table. False if one is not there."""
+    old, columns = (usual.items, new.items) if usual.type == "frame" else ([usual], [new])
+    places = [[(n, items) for n, items in found if items == column.items] for column in old]
+    if not all(places) or len({column.items for column in old}) < len(old):
+        return False
+    for column, lists in zip(columns, places, strict=True):
+        for node, items in lists:
+            cells = (ast.Constant(_as_written(cell, items)) for cell in column.items)
+            node.elts = [ast.copy_location(cell, node) for cell in cells]
+    return True
+
+
+def _as_written(cell: Any, items: tuple[Any, ...]) -> Any:
+    """A cell as the script would write it, judging by its own `items`."""
+    if cell is None:
+        return None if isinstance(items[0], str | bool) else math.nan
+    whole = isinstance(cell, float) and cell.is_integer() and all(type(i) is int for i in items)
+    return int(cell) if whole else cell
