@@ -21,7 +21,7 @@ def literals(statements: Iterable[ast.AST]) -> Iterator[tuple[Literal, tuple[Any
 
 
 def retype(found: list[tuple[Literal, tuple[Any, ...]]], usual: Value, new: Value) -> bool:
-    """Rewrite the lists that hold a vector, or each column of a table. False if one is not there."""
+    """Rewrite the lists that hold a vector, or each column of a table, if all are there."""
     old, columns = (usual.items, new.items) if usual.type == "frame" else ([usual], [new])
     places = [[(n, items) for n, items in found if items == column.items] for column in old]
     if not all(places) or len({column.items for column in old}) < len(old):
