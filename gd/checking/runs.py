@@ -16,7 +16,7 @@ from gd.sandbox.script_protocol import RunScript, Seen, Site, Supplied
 from gd.sandbox.sketches import Sketches
 from gd.sandbox.statements import UNREADABLE
 from gd.suites.cases import Args, Case
-from gd.suites.script import SEED, Layout, Script, file_name
+from gd.suites.script import SHIFT, Layout, Script, file_name
 from gd.values.outcome import Outcome
 from gd.values.value import Value
 
@@ -104,7 +104,7 @@ class ScriptRunner:
             self._seconds,
             typed=supplied["typed"],
             drawn=supplied["drawn"],
-            shift=args[SEED].items[0] if SEED in args else 0,
+            shift=args[SHIFT].items[0] if SHIFT in args else 0,
             stand_ins=list(replaced.items()),
             wanted=None if wanted is None else list(wanted),
         )

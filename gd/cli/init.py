@@ -24,7 +24,7 @@ from gd.cli import options
 def init(lesson: Path, out: Path, seconds: float, printed: bool, as_json: bool) -> None:
     """Make a recorded suite from an .R, .Rmd or .qmd LESSON. Needs R."""
     from gd.cli.record import show
-    from gd.recording.functions import STEPS
+    from gd.recording.functions.target import STEPS
     from gd.recording.init import init as run
     from gd.suites.suite import find_suite
 

@@ -23,7 +23,7 @@ def record(suite: str | None, as_json: bool) -> None:
 
     SUITE is a folder or a bundled suite's name; by default, everything bundled.
     """
-    from gd.recording.functions import STEPS
+    from gd.recording.functions.target import STEPS
     from gd.recording.recorder import record as run
     from gd.suites.suite import chosen_suites
 

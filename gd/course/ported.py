@@ -11,7 +11,7 @@ from typing import Any
 
 import gd
 from gd.errors import DescentError
-from gd.recording.tolerance import nudged
+from gd.recording.functions.tolerance import nudged
 from gd.suites.cases import JUMP, Args, Case, Target
 from gd.suites.golden import Golden
 from gd.suites.hidden import Hidden, as_hidden

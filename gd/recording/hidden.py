@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from gd.errors import InputError
 from gd.live_r.session import RSession
-from gd.recording.live import fresh_cases
-from gd.recording.results import fresh_results
+from gd.recording.functions.live import fresh_cases
+from gd.recording.scripts.results import fresh_results
 from gd.suites.cases import Case
 from gd.suites.golden import Golden
 from gd.suites.hidden import Hidden, as_hidden, hidden_file, read_hidden

@@ -12,18 +12,18 @@ from gd.errors import InputError
 from gd.files import write_text
 from gd.live_r.session import RSession
 from gd.recording.examples import add_functions
-from gd.recording.flow import Flow
 from gd.recording.hidden import new_seed
+from gd.recording.inputs.slots import height
 from gd.recording.lesson import Lesson, lesson_text, run_lesson
 from gd.recording.outline import candidates, outline, skipped
 from gd.recording.recorder import Recording, record
-from gd.recording.replay import Replayer, read_file
-from gd.recording.results import CONSTANT
-from gd.recording.samples import column_domains
-from gd.recording.slots import height
+from gd.recording.scripts.flow import Flow
+from gd.recording.scripts.replay import Replayer, read_file
+from gd.recording.scripts.results import CONSTANT
+from gd.recording.scripts.samples import column_domains
+from gd.recording.scripts.trimming import capped, trim
+from gd.recording.scripts.typed import TypedInputs, is_data
 from gd.recording.spec_file import one_line, write_spec
-from gd.recording.trimming import capped, trim
-from gd.recording.typed import TypedInputs, is_data
 from gd.suites.script import file_bytes
 from gd.suites.spec import Spec
 from gd.suites.suite import Suite

@@ -11,7 +11,7 @@ from pathlib import Path
 from gd.errors import InputError
 from gd.files import read_text, write_text
 from gd.live_r.session import RError, RSession
-from gd.recording.flow import Step
+from gd.recording.scripts.flow import Step
 from gd.values.codec import Data, from_plain
 from gd.values.value import Value
 

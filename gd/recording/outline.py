@@ -4,8 +4,8 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from gd.recording.flow import CLOCK, MARKS, SEEDS, STREAM, Flow, Step
 from gd.recording.lesson import Lesson
+from gd.recording.scripts.flow import CLOCK, MARKS, SEEDS, STREAM, Flow, Step
 from gd.suites.spec import InputSpec, ResultSpec
 
 

@@ -9,8 +9,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from gd.recording.domain import Domain
-from gd.recording.slots import day_of, height, inner_slots, known, rank_of, slots
+from gd.recording.inputs.domain import Domain
+from gd.recording.inputs.slots import day_of, height, inner_slots, known, rank_of, slots
 from gd.recording.uses import Meeting, Source
 from gd.recording.vocabulary import (
     COMPUTING,

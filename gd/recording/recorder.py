@@ -9,10 +9,10 @@ from queue import SimpleQueue
 from gd.errors import InputError
 from gd.live_r.session import RSession
 from gd.processes import cores
-from gd.recording.domain import written
-from gd.recording.functions import STEPS, FunctionRecorder, SetAside
+from gd.recording.functions.target import STEPS, FunctionRecorder, SetAside
 from gd.recording.hidden import record_hidden
-from gd.recording.results import with_results
+from gd.recording.inputs.domain import written
+from gd.recording.scripts.results import with_results
 from gd.suites.cases import Target
 from gd.suites.golden import Golden, read_golden
 from gd.suites.sealed import FORMAT, write_sealed

@@ -13,7 +13,7 @@ from gd.values.codec import Data
 from gd.values.value import Value
 
 GIVEN = "given"  # the case of the lesson's own data
-SEED = "set.seed"  # among a case's inputs: what is added to each seed of the lesson
+SHIFT = "set.seed"  # among a case's inputs: what is added to each seed of the lesson
 Kind = Literal["file", "table", "typed", "drawn"]
 SEPARATORS = ",;\t|"
 

@@ -1,7 +1,7 @@
 import pytest
 import tomli_w
 
-from gd.recording.functions import FunctionRecorder, study
+from gd.recording.functions.target import FunctionRecorder, study
 from gd.suites.golden import Golden
 from gd.suites.sealed import FORMAT
 from gd.suites.suite import find_suite

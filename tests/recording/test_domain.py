@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gd.errors import InputError
-from gd.recording.domain import BEYOND, FLAGS, Kind, parsed, written
+from gd.recording.inputs.domain import BEYOND, FLAGS, Kind, parsed, written
 from gd.reports.wording import catalogue
 
 INFERRED = {"x": Kind("numbers"), "y": Kind("numbers", as_long_as="x"), "uf": Kind("labels")}

@@ -1,7 +1,7 @@
 import pytest
 
-from gd.recording.functions import SetAside
-from gd.recording.live import fresh_cases
+from gd.recording.functions.live import fresh_cases
+from gd.recording.functions.target import SetAside
 from gd.suites.strength import strengths
 from gd.values.codec import to_plain
 

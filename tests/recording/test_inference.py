@@ -1,8 +1,8 @@
 import pytest
 
-from gd.recording.domain import written
-from gd.recording.inference import infer
-from gd.recording.source import read_source
+from gd.recording.inputs.domain import written
+from gd.recording.inputs.inference import infer
+from gd.recording.inputs.source import read_source
 from gd.values.value import Value
 
 # The source, a call, a slot, terms that its domain has, and terms that it lacks.

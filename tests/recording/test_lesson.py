@@ -9,9 +9,9 @@ import pytest
 
 from gd.live_r.session import RSession
 from gd.recording.examples import add_functions
-from gd.recording.flow import Flow
 from gd.recording.lesson import run_lesson
 from gd.recording.outline import candidates, skipped
+from gd.recording.scripts.flow import Flow
 from gd.suites.golden import read_golden
 from gd.suites.spec import Spec
 from gd.suites.suite import find_suite

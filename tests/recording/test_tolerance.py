@@ -1,4 +1,4 @@
-from gd.recording.calibration import calibrate
+from gd.recording.functions.calibration import calibrate
 from gd.values.compare import compare
 from gd.values.labels import Reading
 from gd.values.outcome import Outcome

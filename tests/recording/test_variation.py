@@ -4,8 +4,8 @@ from random import Random
 import pytest
 
 from gd.errors import InputError
-from gd.recording import patterns
-from gd.recording.domain import fits
+from gd.recording.inputs import patterns
+from gd.recording.inputs.domain import fits
 
 SOURCE = """f <- function(d, from, to, k = 2) {
   d <- d[!is.na(d$value) & d$state != "closed", ]

@@ -1,4 +1,4 @@
-# A function's parameters and code, as data for gd/recording/source.py.
+# A function's parameters and code, as data for gd/recording/inputs/source.py.
 
 head_of <- function(expr) {
   if (!is.call(expr)) return("")

@@ -1,5 +1,5 @@
 # Watches what a call reaches: how each test comes out, and how near each number is to an edge.
-# gd/recording/subject.py reads the marks: 1000 * site + 10 * break + one of these.
+# gd/recording/functions/subject.py reads the marks: 1000 * site + 10 * break + one of these.
 
 MARK <- list(false = 1L, true = 2L, missing = 3L, equal = 4L, just_below = 5L, just_above = 6L, inexact_half = 7L,
              backwards = 8L)

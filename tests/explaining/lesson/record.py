@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gd.files import readable_json
 from gd.live_r.session import RSession
-from gd.recording.steps import function_workings
+from gd.recording.functions.steps import function_workings
 from gd.suites.cases import Case, Parameter, Target
 from gd.values.codec import to_plain
 from gd.values.value import Value

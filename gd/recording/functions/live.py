@@ -8,14 +8,13 @@ from msgspec.structs import replace
 from gd.errors import InputError
 from gd.files import read_text
 from gd.live_r.session import RSession
-from gd.recording.calibration import calibrate
-from gd.recording.fairness import fair_case
-from gd.recording.subject import Subject, has_tie, work_of
-from gd.suites.cases import Case, Oracle
+from gd.recording.functions.calibration import calibrate
+from gd.recording.functions.fairness import fair_case
+from gd.recording.functions.subject import Subject, has_tie, work_of
+from gd.suites.cases import LIVE, Case, Oracle
 from gd.suites.golden import Golden
 from gd.suites.suite import Suite
 
-LIVE = "live R"
 FRESH_EXACT, FRESH_INEXACT = 24, 6  # an inexact case takes several calls, to find its tolerance
 WORK, FEWEST = 250_000, 12  # a slow function gets fewer
 ROUNDS = 2  # of draws, since some are unfair

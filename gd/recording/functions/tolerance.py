@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection, Iterable
 from random import Random
 
-from gd.recording.slots import inner_slots
+from gd.recording.inputs.slots import inner_slots
 from gd.suites.cases import Args, Case
 from gd.values.align import Alignment, part_of
 from gd.values.compare import Tolerance, compare

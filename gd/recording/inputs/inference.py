@@ -4,11 +4,11 @@ import math
 from collections.abc import Collection, Sequence
 from itertools import combinations, permutations, product
 
-from gd.recording.domain import NUMERIC, Domain, Kind, paired
-from gd.recording.kinds import kind_of
-from gd.recording.probing import Answer, loosen
+from gd.recording.inputs.domain import NUMERIC, Domain, Kind, paired
+from gd.recording.inputs.kinds import kind_of
+from gd.recording.inputs.probing import Answer, loosen
+from gd.recording.inputs.slots import first_values, height
 from gd.recording.profiles import Slot, slots_of, spare_columns
-from gd.recording.slots import first_values, height
 from gd.recording.uses import Source
 from gd.recording.vocabulary import COMPARING, GROUPING, MODELS
 from gd.suites.cases import Args

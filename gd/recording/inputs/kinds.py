@@ -4,9 +4,9 @@ import math
 import re
 from collections.abc import Iterator
 
-from gd.recording.domain import Kind
+from gd.recording.inputs.domain import Kind
+from gd.recording.inputs.slots import known
 from gd.recording.profiles import Slot
-from gd.recording.slots import known
 from gd.recording.vocabulary import (
     CASELESS,
     COMPARING,

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from random import Random
 
-from gd.recording import patterns
-from gd.recording.domain import Kind
+from gd.recording.inputs import patterns
+from gd.recording.inputs.domain import Kind
+from gd.recording.inputs.slots import day_of, day_text
 from gd.recording.profiles import Slot
-from gd.recording.slots import day_of, day_text
 
 # No two begin alike, so that they sort in one order by dictionary and by code point.
 LABELS = ("bairro", "dano", "herdeiro", "juizado", "multa", "norte", "queixa", "usucapiao", "zona")

@@ -9,8 +9,9 @@ from random import Random
 from typing import NamedTuple
 
 from gd.errors import InputError
-from gd.recording.replay import Replayer
-from gd.recording.rows import (
+from gd.recording.inputs.slots import height
+from gd.recording.scripts.replay import Replayer
+from gd.recording.scripts.rows import (
     cell_for,
     day_in,
     moved,
@@ -19,10 +20,9 @@ from gd.recording.rows import (
     with_column,
     with_rows,
 )
-from gd.recording.slots import height
-from gd.recording.typed import TypedInputs
+from gd.recording.scripts.typed import TypedInputs
 from gd.suites.cases import Args
-from gd.suites.script import SEED
+from gd.suites.script import SHIFT
 from gd.text import simplified
 from gd.values.value import Value
 
@@ -116,7 +116,7 @@ class Sampler:
         return args and args | self._seed()
 
     def _seed(self) -> Args:
-        return {SEED: Value("integer", [self.random.randrange(1, 10**6)])} if self.draws else {}
+        return {SHIFT: Value("integer", [self.random.randrange(1, 10**6)])} if self.draws else {}
 
     def _tables(self, way: str, size: int) -> Args:
         """The largest table sampled, and the others with all the rows that it refers to."""

@@ -6,15 +6,15 @@ from itertools import chain
 
 from gd.errors import InputError
 from gd.live_r.session import RError, RSession
-from gd.recording.breaches import reason
-from gd.recording.calibration import calibrate
-from gd.recording.fairness import obstacle
 from gd.recording.fields import fields
-from gd.recording.mutation import Probes, mistaken_sources
-from gd.recording.search import Find, Search
-from gd.recording.selection import Selection, in_turns
-from gd.recording.steps import function_workings
-from gd.recording.subject import EQUAL, FALSE, TRUE, Subject
+from gd.recording.functions.calibration import calibrate
+from gd.recording.functions.fairness import obstacle
+from gd.recording.functions.mutation import Probes, mistaken_sources
+from gd.recording.functions.search import Find, Search
+from gd.recording.functions.selection import Selection, in_turns
+from gd.recording.functions.steps import function_workings
+from gd.recording.functions.subject import EQUAL, FALSE, TRUE, Subject
+from gd.recording.inputs.breaches import reason
 from gd.suites.cases import SEED, Case, Mutant, Target
 from gd.suites.suite import Suite
 from gd.values.codec import from_plain

@@ -3,9 +3,16 @@
 import re
 from random import Random
 
-from gd.recording.source import ARITHMETIC
-from gd.recording.subject import Subject, work_of
-from gd.recording.tolerance import Spread, nudged, set_tolerances, sizes, spread, tolerances
+from gd.recording.functions.subject import Subject, work_of
+from gd.recording.functions.tolerance import (
+    Spread,
+    nudged,
+    set_tolerances,
+    sizes,
+    spread,
+    tolerances,
+)
+from gd.recording.inputs.source import ARITHMETIC
 from gd.recording.uses import ROUNDED_TWICE, Source
 from gd.recording.vocabulary import COMPARING, GROUPING, MODELS, SORTING
 from gd.suites.cases import JUMP, Case

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, zip_longest
 from typing import TypeVar
 
-from gd.recording.calibration import calibrate
-from gd.recording.search import EACH_BREACH, LONG_RUNS, Find, Search
-from gd.recording.subject import Subject, has_tie
+from gd.recording.functions.calibration import calibrate
+from gd.recording.functions.search import EACH_BREACH, LONG_RUNS, Find, Search
+from gd.recording.functions.subject import Subject, has_tie
 from gd.suites.cases import Case
 
 T = TypeVar("T")

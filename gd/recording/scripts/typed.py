@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from itertools import cycle
 from random import Random
 
-from gd.recording.domain import Domain, fits, parsed, written
-from gd.recording.inference import infer
-from gd.recording.replay import Replayer
-from gd.recording.slots import height, slots
-from gd.recording.source import read_source
-from gd.recording.variation import Variation
+from gd.recording.inputs.domain import Domain, fits, parsed, written
+from gd.recording.inputs.inference import infer
+from gd.recording.inputs.slots import height, slots
+from gd.recording.inputs.source import read_source
+from gd.recording.inputs.variation import Variation
+from gd.recording.scripts.replay import Replayer
 from gd.suites.cases import Args
 
 NUMBERS = ("double", "integer", "date")

@@ -3,10 +3,10 @@
 import math
 import re
 
-from gd.recording.breaches import reason
-from gd.recording.slots import known
-from gd.recording.source import gaps_in
-from gd.recording.subject import BACKWARDS, INEXACT_HALF, Subject, Watched
+from gd.recording.functions.subject import BACKWARDS, INEXACT_HALF, Subject, Watched
+from gd.recording.inputs.breaches import reason
+from gd.recording.inputs.slots import known
+from gd.recording.inputs.source import gaps_in
 from gd.recording.vocabulary import MODELS
 from gd.suites.cases import Args, Case
 from gd.values.outcome import Outcome

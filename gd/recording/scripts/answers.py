@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from statistics import median
 from typing import Any
 
-from gd.recording.flow import TIE
-from gd.recording.replay import Replay, Replayer
-from gd.recording.samples import FEW_LEVELS, MISSING, Sample
-from gd.recording.slots import height
+from gd.recording.inputs.slots import height
+from gd.recording.scripts.flow import TIE
+from gd.recording.scripts.replay import Replay, Replayer
+from gd.recording.scripts.samples import FEW_LEVELS, MISSING, Sample
 from gd.suites.cases import Case
 from gd.text import simplified
 from gd.values.align import Place, part_of

@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from random import Random
 from typing import Any
 
-from gd.recording import breaches, shaping
-from gd.recording.domain import NUMERIC, Domain, Kind, fits
-from gd.recording.draws import Days, Numbers
-from gd.recording.profiles import slots_of, spare_columns
-from gd.recording.slots import (
+from gd.recording.inputs import breaches, shaping
+from gd.recording.inputs.domain import NUMERIC, Domain, Kind, fits
+from gd.recording.inputs.draws import Days, Numbers
+from gd.recording.inputs.slots import (
     day_text,
     first_values,
     height,
@@ -19,7 +18,8 @@ from gd.recording.slots import (
     rows_of,
     with_slot,
 )
-from gd.recording.texts import Texts, new_label
+from gd.recording.inputs.texts import Texts, new_label
+from gd.recording.profiles import slots_of, spare_columns
 from gd.recording.uses import ANY_TABLE, Source
 from gd.recording.vocabulary import COMPARING
 from gd.suites.cases import Args

@@ -9,9 +9,9 @@ from pathlib import Path
 from gd.errors import InputError
 from gd.files import MOST_BYTES, encoding_of, read_text
 from gd.live_r.session import RError, RSession
-from gd.recording.flow import SEEDS, Flow, Step
+from gd.recording.scripts.flow import SEEDS, Flow, Step
 from gd.suites.cases import Args
-from gd.suites.script import SEED, Input, Layout, file_bytes, read_cells
+from gd.suites.script import SHIFT, Input, Layout, file_bytes, read_cells
 from gd.suites.spec import InputSpec
 from gd.values.codec import Data, from_plain
 from gd.values.value import Value
@@ -96,7 +96,7 @@ class Replayer:
                 taken_at=[at + 1 for at in taken.values()],
                 results=results,
                 only=[at + 1 for at in only],
-                shift=args[SEED].items[0] if SEED in args else 0,
+                shift=args[SHIFT].items[0] if SHIFT in args else 0,
                 epsilon=epsilon,
                 seconds=self._seconds,
             )

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from gd.errors import InputError
-from gd.recording.slots import first_values, height, known, rank_of, slots
+from gd.recording.inputs.slots import first_values, height, known, rank_of, slots
 from gd.suites.cases import Args
 from gd.values.value import CONTAINERS, Value
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from itertools import combinations
 
 from gd.errors import InputError
-from gd.recording.search import Find
-from gd.recording.subject import Subject
+from gd.recording.functions.search import Find
+from gd.recording.functions.subject import Subject
 from gd.suites.cases import JUMP, Case, Mutant
 from gd.suites.suite import Suite
 from gd.values.compare import Tolerance, compare

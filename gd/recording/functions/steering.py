@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
-from gd.recording.domain import NUMERIC, Domain, fits
-from gd.recording.draws import FIRST_DAY, LARGEST_INTEGER, LAST_DAY
-from gd.recording.slots import day_of, day_text, first_values, rank_of, with_slot
+from gd.recording.inputs.domain import NUMERIC, Domain, fits
+from gd.recording.inputs.draws import FIRST_DAY, LARGEST_INTEGER, LAST_DAY
+from gd.recording.inputs.slots import day_of, day_text, first_values, rank_of, with_slot
 from gd.suites.cases import Args
 
 MOST_ITEMS = 3  # of one vector, to try

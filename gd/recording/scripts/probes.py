@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from gd.recording.replay import Replayer
+from gd.recording.scripts.replay import Replayer
 from gd.suites.cases import Mutant
 from gd.values.codec import Data, from_plain
 from gd.values.outcome import Outcome

@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
-from gd.recording.domain import fits
-from gd.recording.fairness import HUGE, fair_case
-from gd.recording.slots import first_values, height
-from gd.recording.steering import halfway, towards_tie
-from gd.recording.subject import EQUAL, FALSE, TRUE, Mark, Subject
+from gd.recording.functions.fairness import HUGE, fair_case
+from gd.recording.functions.steering import halfway, towards_tie
+from gd.recording.functions.subject import EQUAL, FALSE, TRUE, Mark, Subject
+from gd.recording.inputs.domain import fits
+from gd.recording.inputs.slots import first_values, height
 from gd.suites.cases import LONG_LOOP, Args, Case
 
 BATCH = 20

@@ -7,9 +7,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from gd.recording.replay import Replayer
-from gd.recording.rows import MISSING, named_columns, number_in, with_column, with_rows
-from gd.recording.slots import height
+from gd.recording.inputs.slots import height
+from gd.recording.scripts.replay import Replayer
+from gd.recording.scripts.rows import MISSING, named_columns, number_in, with_column, with_rows
 from gd.text import simplified
 from gd.values.compare import Tolerance, compare
 from gd.values.labels import Reading

@@ -7,9 +7,9 @@ from contextlib import suppress
 from datetime import date
 from random import Random
 
-from gd.recording.domain import Kind
+from gd.recording.inputs.domain import Kind
+from gd.recording.inputs.slots import day_of
 from gd.recording.profiles import Slot
-from gd.recording.slots import day_of
 from gd.recording.vocabulary import COMPARING
 from gd.values.value import Value
 

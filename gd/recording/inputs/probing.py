@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from random import Random
 from typing import Any
 
-from gd.recording.domain import Domain
-from gd.recording.slots import first_values, height, rows_of, with_slot
+from gd.recording.inputs.domain import Domain
+from gd.recording.inputs.slots import first_values, height, rows_of, with_slot
+from gd.recording.inputs.variation import Variation
 from gd.recording.uses import Source
-from gd.recording.variation import Variation
 from gd.suites.cases import Args
 from gd.values.value import Value
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from itertools import cycle
 from typing import Any
 
-from gd.recording.domain import Kind
-from gd.recording.slots import (
+from gd.recording.inputs.domain import Kind
+from gd.recording.inputs.slots import (
     first_values,
     inner_slots,
     known,

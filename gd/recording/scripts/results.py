@@ -7,12 +7,12 @@ from random import Random
 from msgspec.structs import replace
 
 from gd.live_r.session import RSession
-from gd.recording.answers import Answers, open_ended
 from gd.recording.fields import fields
-from gd.recording.probes import Probes, expose
-from gd.recording.replay import Replayer, read_inputs
-from gd.recording.samples import Sample, Sampler
-from gd.suites.cases import Args, Case, Oracle, Target
+from gd.recording.scripts.answers import Answers, open_ended
+from gd.recording.scripts.probes import Probes, expose
+from gd.recording.scripts.replay import Replayer, read_inputs
+from gd.recording.scripts.samples import Sample, Sampler
+from gd.suites.cases import LIVE, Args, Case, Oracle, Target
 from gd.suites.golden import Golden
 from gd.suites.script import GIVEN, Recipe, Script
 from gd.suites.suite import Suite
@@ -21,7 +21,7 @@ from gd.values.outcome import Outcome
 USUAL, MORE = 11, 14  # samples that are kept, and that are tried beyond those
 MOST = 24  # cases: each is a run of every student's script
 EPSILONS = (1e-8, 1e-14)  # glm's own, and one at which it has converged
-FRESH, LIVE = 5, "live R"
+FRESH = 5
 LARGER = 8  # times the usual sizes, for a script that needs many rows
 ENOUGH = 5  # different answers; more samples are tried for a result with fewer
 CONSTANT = "no variation of the inputs changes it, so a copied answer would pass"

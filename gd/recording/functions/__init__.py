@@ -1,0 +1,1 @@
+"""Find the cases of a function."""
