@@ -93,7 +93,7 @@ class ResultExaminer:
             return self._on_draw(own_draw, given.seen.own_sizes[own_draw])
         if not self.site and not self.spec.required and not self.runner.damage:
             return self._unchecked("not-required", optional=True)
-        if self.failed_on and (self._only_rearranged(trials) or self._leads_to_the_same()):
+        if self.failed_on and (self._only_rearranged(trials) or self._is_harmless(self.failed_on)):
             self.failed_on = set()  # the results that are built on it answer for it
             return self._unchecked("other-step", optional=True)
         draws = [name for name in unfound if inputs[name].kind == "drawn"]
@@ -244,17 +244,17 @@ class ResultExaminer:
         free = not self.spec.required and not SORTS.search(self.recipe.source)
         return free and all(finding.is_rearranged(trial) for trial in trials if trial.failed)
 
-    def _leads_to_the_same(self) -> bool:
-        """Whether it is a step on the way, such as a position, and all built on it agrees with R.
+    def _is_harmless(self, failed_on: set[str]) -> bool:
+        """Whether it is a step, such as a position, in spite of which later results mostly agree.
 
         A table is more than a step: the later results may use only a part of it.
         """
         if self.spec.required or self.answers()[GIVEN].type == "frame" or not self.later:
             return False
         for other in self.later:
-            trials = other._locate(other.target.graded())
-            agrees = trials and not any(trial.failed for trial in trials)
-            if not (agrees or other._leads_to_the_same()):
+            trials = [t for t in other._locate(other.target.graded()) if t.case.name in failed_on]
+            agrees = 2 * sum(trial.passed for trial in trials) > len(trials)
+            if not (agrees or other._is_harmless(failed_on)):
                 return False
         return True
 

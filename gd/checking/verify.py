@@ -16,9 +16,10 @@ from gd.checking.verdicts import GOLDEN, Judgement, Run, Verdict, not_run
 from gd.errors import InputError
 from gd.files import digest
 from gd.live_r.session import RSession, open_r
-from gd.recording.functions.live import LIVE, ask_r
+from gd.recording.functions.live import ask_r
 from gd.recording.scripts.results import live_results
 from gd.sandbox.pool import Pool
+from gd.suites.cases import LIVE
 from gd.suites.golden import Golden
 from gd.suites.suite import Suite, bundled_names
 from gd.suites.trial import tried

@@ -35,7 +35,7 @@ calls_any <- function(expr, names) any(vapply(calls_in(expr), head_of, "") %in% 
 
 # Whether an expression only spells out data.
 is_literal <- function(expr) {
-  if (!is.call(expr)) return(is.atomic(expr) || as.character(expr) %in% c("T", "F"))
+  if (!is.call(expr)) return(is.atomic(expr) || (is.name(expr) && as.character(expr) %in% c("T", "F")))
   if (head_of(expr) == "~") return(TRUE)
   column <- function(part) is_literal(part) || (head_of(part) %in% c(":", "rep", "seq") && !length(all.vars(part)))
   is_table <- head_of(expr) %in% c("data.frame", "tibble", "factor")

@@ -13,8 +13,8 @@ from gd.recording.functions.tolerance import (
     tolerances,
 )
 from gd.recording.inputs.source import ARITHMETIC
-from gd.recording.uses import ROUNDED_TWICE, Source
-from gd.recording.vocabulary import COMPARING, GROUPING, MODELS, SORTING
+from gd.recording.inputs.uses import ROUNDED_TWICE, Source
+from gd.recording.inputs.vocabulary import COMPARING, GROUPING, MODELS, SORTING
 from gd.suites.cases import JUMP, Case
 
 WORK = 1000  # for each side of the repeats of a case, at the usual effort

@@ -7,7 +7,7 @@ from gd.recording.functions.subject import BACKWARDS, INEXACT_HALF, Subject, Wat
 from gd.recording.inputs.breaches import reason
 from gd.recording.inputs.slots import known
 from gd.recording.inputs.source import gaps_in
-from gd.recording.vocabulary import MODELS
+from gd.recording.inputs.vocabulary import MODELS
 from gd.suites.cases import Args, Case
 from gd.values.outcome import Outcome
 from gd.values.value import Value

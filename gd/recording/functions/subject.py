@@ -8,9 +8,9 @@ from gd.errors import InputError
 from gd.live_r.session import CALL_SECONDS, RError, RSession
 from gd.recording.inputs.domain import Domain, fits, parsed
 from gd.recording.inputs.inference import infer
+from gd.recording.inputs.profiles import slots_of
 from gd.recording.inputs.source import Node, source_of
 from gd.recording.inputs.variation import Variation
-from gd.recording.profiles import slots_of
 from gd.suites.cases import SEED, Args, Case, Parameter
 from gd.values.codec import Data, from_plain
 from gd.values.outcome import Outcome

@@ -8,9 +8,9 @@ from datetime import date
 from random import Random
 
 from gd.recording.inputs.domain import Kind
+from gd.recording.inputs.profiles import Slot
 from gd.recording.inputs.slots import day_of
-from gd.recording.profiles import Slot
-from gd.recording.vocabulary import COMPARING
+from gd.recording.inputs.vocabulary import COMPARING
 from gd.values.value import Value
 
 Style = Callable[[], float]

@@ -7,10 +7,10 @@ from itertools import combinations, permutations, product
 from gd.recording.inputs.domain import NUMERIC, Domain, Kind, paired
 from gd.recording.inputs.kinds import kind_of
 from gd.recording.inputs.probing import Answer, loosen
+from gd.recording.inputs.profiles import Slot, slots_of, spare_columns
 from gd.recording.inputs.slots import first_values, height
-from gd.recording.profiles import Slot, slots_of, spare_columns
-from gd.recording.uses import Source
-from gd.recording.vocabulary import COMPARING, GROUPING, MODELS
+from gd.recording.inputs.uses import Source
+from gd.recording.inputs.vocabulary import COMPARING, GROUPING, MODELS
 from gd.suites.cases import Args
 
 ROWS_FOR_A_MODEL, ROWS_FOR_A_TEST = 12, 3

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 
 from gd.recording.inputs.domain import Kind
+from gd.recording.inputs.profiles import Slot
 from gd.recording.inputs.slots import known
-from gd.recording.profiles import Slot
-from gd.recording.vocabulary import (
+from gd.recording.inputs.vocabulary import (
     CASELESS,
     COMPARING,
     GROUPING,

@@ -7,8 +7,8 @@ from typing import Any
 
 from gd.recording.inputs.domain import Domain
 from gd.recording.inputs.slots import first_values, height, rows_of, with_slot
+from gd.recording.inputs.uses import Source
 from gd.recording.inputs.variation import Variation
-from gd.recording.uses import Source
 from gd.suites.cases import Args
 from gd.values.value import Value
 

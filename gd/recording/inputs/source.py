@@ -6,7 +6,7 @@ from collections.abc import Collection
 from itertools import islice, product
 
 from gd.live_r.session import RSession
-from gd.recording.uses import (
+from gd.recording.inputs.uses import (
     ANY_TABLE,
     MOST_CONSTANTS,
     ROUNDED_TWICE,

@@ -6,8 +6,8 @@ from random import Random
 
 from gd.recording.inputs import patterns
 from gd.recording.inputs.domain import Kind
+from gd.recording.inputs.profiles import Slot
 from gd.recording.inputs.slots import day_of, day_text
-from gd.recording.profiles import Slot
 
 # No two begin alike, so that they sort in one order by dictionary and by code point.
 LABELS = ("bairro", "dano", "herdeiro", "juizado", "multa", "norte", "queixa", "usucapiao", "zona")

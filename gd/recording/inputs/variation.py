@@ -8,6 +8,7 @@ from typing import Any
 from gd.recording.inputs import breaches, shaping
 from gd.recording.inputs.domain import NUMERIC, Domain, Kind, fits
 from gd.recording.inputs.draws import Days, Numbers
+from gd.recording.inputs.profiles import slots_of, spare_columns
 from gd.recording.inputs.slots import (
     day_text,
     first_values,
@@ -19,9 +20,8 @@ from gd.recording.inputs.slots import (
     with_slot,
 )
 from gd.recording.inputs.texts import Texts, new_label
-from gd.recording.profiles import slots_of, spare_columns
-from gd.recording.uses import ANY_TABLE, Source
-from gd.recording.vocabulary import COMPARING
+from gd.recording.inputs.uses import ANY_TABLE, Source
+from gd.recording.inputs.vocabulary import COMPARING
 from gd.suites.cases import Args
 from gd.values.value import CONTAINERS, Value
 

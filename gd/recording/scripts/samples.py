@@ -76,6 +76,7 @@ class Sampler:
             repeats = way == "resample" and args and not self._has_repeats
             only_numbers = not (args or self.draws or self.typed.data)
             args |= self.typed.inside(with_number=only_numbers or turn % 3 == 2) | self._seed()
+            args = self.typed.at_edges(args) if way == "edges" else args
             yield Sample(
                 way if self.replayer.tables else "varied", args, "beyond-repeat" if repeats else ""
             )

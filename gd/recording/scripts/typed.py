@@ -1,5 +1,6 @@
 """Vary the data and the numbers that a script types in, within their domain."""
 
+import math
 from collections.abc import Iterator
 from itertools import cycle
 from random import Random
@@ -10,6 +11,7 @@ from gd.recording.inputs.slots import height, slots
 from gd.recording.inputs.source import read_source
 from gd.recording.inputs.variation import Variation
 from gd.recording.scripts.replay import Replayer
+from gd.recording.scripts.rows import cell_for
 from gd.suites.cases import Args
 
 NUMBERS = ("double", "integer", "date")
@@ -58,11 +60,12 @@ class TypedInputs:
         self._has_numbers = len(self.data) < len(self.given)
         self._length = max((height(self.given[name]) for name in self.data), default=0)
         numbers = {number for said in replayer.words for number in said.numbers}
+        self._edges = sorted(n for n in numbers if n.is_integer())
         self._counted_on = self._length in numbers or self._length - 1 in numbers
 
     def domains(self) -> dict[str, dict[str, str]]:
-        """Each input's slots, in the terms of suite.toml."""
-        terms = written(self.domain)
+        """Each input's slots, in the terms of suite.toml; no real data comes in their place."""
+        terms = {s: text.partition("; beyond:")[0] for s, text in written(self.domain).items()}
         return {
             n: {s: terms[s] for s, _ in slots({n: v}) if s in terms} for n, v in self.given.items()
         }
@@ -81,6 +84,23 @@ class TypedInputs:
             if fits(self.given | chosen, self.domain):
                 return chosen
         return {}
+
+    def at_edges(self, args: Args) -> Args:
+        """With a row for each of the script's numbers, held by every vector that spans it.
+
+        A mean or a weighted sum of that row is then on the edge too.
+        """
+        vectors = {n: v for n, v in args.items() if n in self.data and v.type in NUMBERS[:2]}
+        rows = min(map(len, vectors.values()), default=0)
+        edges = self.random.sample(self._edges, min(len(self._edges), rows))
+        moved = dict(args)
+        for name, vector in vectors.items():
+            known, items = list(self.given[name].numbers()), list(vector.items)
+            for row, edge in enumerate(edges):
+                if min(known, default=math.inf) <= edge <= max(known, default=0):
+                    items[row] = cell_for(edge, vector)
+            moved[name] = vector.replace(items)
+        return moved if fits(self.given | {n: moved[n] for n in vectors}, self.domain) else args
 
     def tiny(self, length: int) -> Args:
         short = self._length > length and not self._counted_on

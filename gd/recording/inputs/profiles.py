@@ -11,8 +11,8 @@ from typing import Any
 
 from gd.recording.inputs.domain import Domain
 from gd.recording.inputs.slots import day_of, height, inner_slots, known, rank_of, slots
-from gd.recording.uses import Meeting, Source
-from gd.recording.vocabulary import (
+from gd.recording.inputs.uses import Meeting, Source
+from gd.recording.inputs.vocabulary import (
     COMPUTING,
     MATCHING,
     PATTERN_FIRST,

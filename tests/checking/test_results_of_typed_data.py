@@ -1,0 +1,50 @@
+"""A lesson that types its data in, and one whose limit is a span of days."""
+
+from datetime import date, timedelta
+
+import pytest
+
+from gd.suites.golden import read_golden
+from gd.suites.suite import find_suite
+
+LESSON = """
+p1 <- c(71, 55, 91, 64, 83, 47, 78, 88)
+p2 <- c(76, 62, 88, 71, 79, 52, 85, 93)
+pesos <- c(0.25, 0.75)
+nota <- NULL
+for (i in seq_along(p1)) nota <- c(nota, sum(pesos * c(p1[i], p2[i])))
+aprovados <- sum(nota >= 70)
+aprovados
+casos <- read.csv("casos.csv")
+dias <- as.numeric(as.Date(casos$fim, "%d/%m/%Y") - as.Date(casos$inicio, "%d/%m/%Y"))
+lentos <- sum(dias >= 500)
+"""
+FAITHFUL = """
+import pandas as pd
+d = pd.DataFrame({"a": [71, 55, 91, 64, 83, 47, 78, 88], "b": (76, 62, 88, 71, 79, 52, 85, 93)})
+aprovados = ((d.a + 3 * d.b) / 4 >= 70).sum()
+casos = pd.read_csv("casos.csv").apply(pd.to_datetime, format="%d/%m/%Y")
+lentos = ((casos.fim - casos.inicio).dt.days >= 500).sum()
+"""
+
+
+@pytest.fixture(scope="module")
+def suite(cli, needs_r, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("typed")
+    starts = [date(2020, 1, 1) + timedelta(11 * i) for i in range(60)]
+    rows = (f"{s:%d/%m/%Y},{s + timedelta(8 + 17 * i):%d/%m/%Y}\n" for i, s in enumerate(starts))
+    (folder / "casos.csv").write_text("inicio,fim\n" + "".join(rows))
+    (folder / "aula.R").write_text(LESSON)
+    cli("init", "aula.R", "--out", "suite", cwd=folder)
+    found = find_suite(folder / "suite")
+    return found, read_golden(found)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "wrong"),
+    [("", "", set()), (">= 70", "> 70", {"aprovados"}), (">= 500", "> 500", {"lentos"})],
+)
+def test_a_limit_on_a_computed_value_is_reached(judge, suite, unexplained, old, new, wrong):
+    verdicts = judge(FAITHFUL.replace(old, new), suite=suite)
+    for name in ("aprovados", "lentos"):
+        assert verdicts[name].word == ("unfaithful" if name in wrong else "faithful")
