@@ -14,7 +14,7 @@ from gd.explaining.code import Code, Line
 from gd.explaining.evidence import Evidence, Note, Workshop
 from gd.sandbox.script_protocol import Site
 from gd.suites.cases import Args, Case, Target
-from gd.suites.script import GIVEN, SHIFT, Recipe
+from gd.suites.script import GIVEN, Recipe
 from gd.suites.suite import Suite
 from gd.suites.trial import Trial, tried
 from gd.values.tree import PYTHON, show
@@ -230,7 +230,7 @@ class ResultExaminer:
         spelled = {
             n: value
             for n, value in (args | before).items()
-            if value and n != SHIFT and n in self.recipe.source
+            if value and n in self.recipe.needs and n in self.recipe.source
         }
         return spelled or {name: args[name] for name in self.recipe.needs if name in args}
 
