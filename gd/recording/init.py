@@ -103,6 +103,7 @@ def _add_script(
     """Write the script and its data, and put its inputs and results in the suite's spec."""
     spec = suite.spec
     named, shown, set_aside = candidates(lesson, flow)
+    named = [name for name in named if name not in spec.functions]  # a name that is used twice
     spec.set_aside |= set_aside
     computed = [name for name in named if not flow.steps[flow.last_writer[name]].draws]
     results = named + shown if printed or not (computed or spec.functions) else named
