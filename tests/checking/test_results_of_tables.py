@@ -2,9 +2,6 @@
 
 import pytest
 
-from gd.suites.golden import read_golden
-from gd.suites.suite import find_suite
-
 LESSON = """
 casos <- read.csv("casos.csv")
 atos <- read.csv("atos.csv")
@@ -33,15 +30,12 @@ potencia = mtcars.hp[onde]
 
 
 @pytest.fixture(scope="module")
-def suite(cli, needs_r, tmp_path_factory):
+def suite(recorded, tmp_path_factory):
     folder = tmp_path_factory.mktemp("tables")
     (folder / "casos.csv").write_text("id,ano\n" + "".join(f"{i},2020\n" for i in range(100, 140)))
     acts = (f"{100 + i * 7 % 40},{'abcddc'[i * i % 11 % 6]}\n" for i in range(130))
     (folder / "atos.csv").write_text("id,tipo\n" + "".join(acts))
-    (folder / "aula.R").write_text(LESSON)
-    cli("init", "aula.R", "--out", "suite", cwd=folder)
-    found = find_suite(folder / "suite")
-    return found, read_golden(found)
+    return recorded(folder, LESSON)
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,6 @@ from datetime import date, timedelta
 
 import pytest
 
-from gd.suites.golden import read_golden
-from gd.suites.suite import find_suite
-
 LESSON = """
 p1 <- c(71, 55, 91, 64, 83, 47, 78, 88)
 p2 <- c(76, 62, 88, 71, 79, 52, 85, 93)
@@ -29,15 +26,12 @@ lentos = ((casos.fim - casos.inicio).dt.days >= 500).sum()
 
 
 @pytest.fixture(scope="module")
-def suite(cli, needs_r, tmp_path_factory):
+def suite(recorded, tmp_path_factory):
     folder = tmp_path_factory.mktemp("typed")
     starts = [date(2020, 1, 1) + timedelta(11 * i) for i in range(60)]
     rows = (f"{s:%d/%m/%Y},{s + timedelta(8 + 17 * i):%d/%m/%Y}\n" for i, s in enumerate(starts))
     (folder / "casos.csv").write_text("inicio,fim\n" + "".join(rows))
-    (folder / "aula.R").write_text(LESSON)
-    cli("init", "aula.R", "--out", "suite", cwd=folder)
-    found = find_suite(folder / "suite")
-    return found, read_golden(found)
+    return recorded(folder, LESSON)
 
 
 @pytest.mark.parametrize(
