@@ -36,6 +36,8 @@ teste = stats.ttest_ind(base.dias[base.liminar == "nao"], base.dias[base.liminar
 amostra = base.sample(10)
 total = amostra.valor.sum()
 """
+NUMPY_DRAW = "amostra = base.sample(10)"
+R_DRAW = "from gd import r; r.set_seed({}); amostra = base.iloc[r.sample(len(base), 10) - 1]"
 SKLEARN = """
 from sklearn.linear_model import LinearRegression
 x = pd.get_dummies(base[["vara", "valor"]], drop_first=True)
@@ -139,9 +141,8 @@ def test_a_number_copied_from_r_fails(faults, folder, unexplained):
 
 
 def test_draws_of_gd_r_are_compared_draw_for_draw(faults, unexplained):
-    draw = "from gd import r; r.set_seed({}); amostra = base.iloc[r.sample(len(base), 10) - 1]"
-    assert faults(("amostra = base.sample(10)", draw.format(7))) == {"amostra": "faithful"}
-    assert faults(("amostra = base.sample(10)", draw.format(8))) == {"amostra": "unfaithful"}
+    assert faults((NUMPY_DRAW, R_DRAW.format(7))) == {"amostra": "faithful"}
+    assert faults((NUMPY_DRAW, R_DRAW.format(8))) == {"amostra": "unfaithful"}
 
 
 def test_the_suite_does_not_hold_a_column_that_no_result_needs(folder):
@@ -158,7 +159,7 @@ def test_a_result_can_be_renamed_and_dropped_without_r(judge, folder, tmp_path, 
 
 
 def test_a_script_is_verified_against_live_r_and_its_record_reproduces(cli, folder, tmp_path):
-    (port := tmp_path / "port.py").write_text(FAITHFUL)
+    (port := tmp_path / "port.py").write_text(FAITHFUL.replace(NUMPY_DRAW, R_DRAW.format(7)))
     done = cli(
         "verify",
         folder / "suite",

@@ -14,7 +14,7 @@ import pytest
         ("check examples/faithful.py --junit README.md/x.xml", "cannot use"),
         ("check examples/faithful.py --junit examples/faithful.py", "not written by gd-parity"),
         ("grade nothing --out build/x", "no folder or zip"),
-        ("grade README.md --out build/x", "not a folder or a whole zip"),
+        ("grade README.md --out build/x", "not a folder, a whole zip"),
         ("reproduce README.md", "damaged"),
         ("init README.md --out build/x", "not an .R"),
     ],
