@@ -63,9 +63,11 @@ class Answers:
         settled &= not any(TIE in step.inputs for step, _ in steps)
         if replay is self.given:
             return case
-        # The mean of a group that a sample has emptied, or x[1:3] of two, is nobody's lesson.
         hollow = _has_gaps(value) and not self._has_gaps
-        if (hollow and not sample.beyond) or (sample.way == "gaps" and not self._minds_na):
+        if sample.way == "gaps" and (hollow or not self._minds_na):
+            return None
+        # x[1:3] of two, or the mean of a group that a sample has emptied, is nobody's lesson.
+        if hollow and (sample.way == "tiny" or any(map(math.isnan, value.numbers()))):
             return None
         if sample.beyond or self.is_thin(replay):
             case.role, case.reason = "beyond", sample.beyond or "beyond-thin"
