@@ -44,7 +44,10 @@ def test_without_r_live_checks_are_not_run_and_cannot_be_required(cli, tmp_path)
     assert "gd-parity setup-r" in cli("verify", "--r", "require", status=2, env=no_r).text
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize(
+    "fault",
+    [f if f == "sequential update" else pytest.param(f, marks=pytest.mark.slow) for f in FAULTS],
+)
 def test_a_fault_in_the_port_fails(cli, checkout, edit, fault):
     file, old, new = FAULTS[fault]
     edit(checkout / file, old, new)
@@ -55,6 +58,7 @@ def test_a_fault_in_the_port_fails(cli, checkout, edit, fault):
         assert place in found["gd", "golden"]["detail"]
 
 
+@pytest.mark.slow
 def test_an_edited_golden_fails_even_with_its_seal_mended(cli, checkout):
     file = checkout / "data/tutorial/golden.json"
     golden = json.loads(file.read_text())
@@ -66,6 +70,7 @@ def test_an_edited_golden_fails_even_with_its_seal_mended(cli, checkout):
     assert "case tutorial" in cli("verify", "tutorial", "--r", "never", status=1, cwd=checkout).text
 
 
+@pytest.mark.slow
 def test_another_reference_is_the_oracle(cli, needs_r, tutorial, tmp_path):
     file = tmp_path / "strict.R"
     file.write_text(tutorial[0].source.replace("<= m_final", "< m_final"))

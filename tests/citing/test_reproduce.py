@@ -127,6 +127,7 @@ def test_a_difference_from_live_r_is_part_of_the_claim():
     assert claimed("faithful") == claimed("not checked") != claimed("unfaithful")
 
 
+@pytest.mark.slow
 def test_a_failure_against_a_reference_reproduces_without_it(cli, needs_r, tutorial, tmp_path):
     (tmp_path / "strict.R").write_text(tutorial[0].source.replace("<= m_final", "< m_final"))
     cli("verify", "tutorial", "--reference", tmp_path / "strict.R", "--report", tmp_path, status=1)
