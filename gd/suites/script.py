@@ -102,7 +102,10 @@ def read_cells(text: str, encoding: str) -> tuple[Value, Layout]:
     except csv.Error:
         records = []
     size = width(records)
-    first = next((at for at, record in enumerate(records) if len(record) == size), 0)
+    records = [record if len(record) != 1 or record[0].strip() else [] for record in records]
+    # A spreadsheet pads a title with empty cells.
+    full = (at for at, r in enumerate(records) if len(r) == size and 2 * sum(map(bool, r)) > size)
+    first = next(full, 0)
     if size == 1 or any(len(record) not in (0, size) for record in records[first:]):
         separator, size, first = "", 1, 0
         records = [[line] for line in text.splitlines()]

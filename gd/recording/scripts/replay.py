@@ -1,6 +1,7 @@
 """Run a suite's script in R, on the given inputs or on others."""
 
 import json
+import re
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -159,4 +160,4 @@ def read_file(path: Path) -> tuple[Value, Layout]:
     with path.open("rb") as file:
         content = b"".join(file.readlines(MOST_BYTES // 2))
     encoding = encoding_of(content, path.name)
-    return read_cells(content.decode(encoding).replace("\r\n", "\n"), encoding)
+    return read_cells(re.sub("\r\n?", "\n", content.decode(encoding)), encoding)
