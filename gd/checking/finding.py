@@ -57,6 +57,14 @@ def is_rearranged(trial: Trial) -> bool:
     return items(trial.case.expected) == items(trial.obtained)
 
 
+def is_one_less(trial: Trial) -> bool:
+    """Whether each number is R's less one, as a position from 0 is."""
+    ours, theirs = trial.case.expected.value, trial.obtained.value
+    if not (ours and theirs and ours.numbers()):
+        return False
+    return [number - 1 for number in ours.numbers()] == theirs.numbers()
+
+
 def by_value(
     cases: Sequence[Case], sightings: Sequence[Sighting], reading: Reading, name: str = ""
 ) -> Site | None:

@@ -93,7 +93,7 @@ class ResultExaminer:
             return self._on_draw(own_draw, given.seen.own_sizes[own_draw])
         if not self.site and not self.spec.required and not self.runner.damage:
             return self._unchecked("not-required", optional=True)
-        if self.failed_on and (self._only_rearranged(trials) or self._is_harmless(self.failed_on)):
+        if self.failed_on and (self._only_rearranged(trials) or self._only_counts_from_0(trials)):
             self.failed_on = set()  # the results that are built on it answer for it
             return self._unchecked("other-step", optional=True)
         draws = [name for name in unfound if inputs[name].kind == "drawn"]
@@ -244,19 +244,18 @@ class ResultExaminer:
         free = not self.spec.required and not SORTS.search(self.recipe.source)
         return free and all(finding.is_rearranged(trial) for trial in trials if trial.failed)
 
-    def _is_harmless(self, failed_on: set[str]) -> bool:
-        """Whether it is a step, such as a position, in spite of which later results mostly agree.
+    def _only_counts_from_0(self, trials: list[Trial]) -> bool:
+        """Whether it is a step that is one less than R's, and no worse for what is built on it."""
+        less = 2 * sum(map(finding.is_one_less, trials)) > len(trials)
+        return less and not self.spec.required and self._later_mostly_agree()
 
-        A table is more than a step: the later results may use only a part of it.
-        """
-        if self.spec.required or self.answers()[GIVEN].type == "frame" or not self.later:
-            return False
+    def _later_mostly_agree(self) -> bool:
         for other in self.later:
-            trials = [t for t in other._locate(other.target.graded()) if t.case.name in failed_on]
+            trials = other._locate(other.target.graded())
             agrees = 2 * sum(trial.passed for trial in trials) > len(trials)
-            if not (agrees or other._is_harmless(failed_on)):
+            if not (agrees or (not other.spec.required and other._later_mostly_agree())):
                 return False
-        return True
+        return bool(self.later)
 
     def _has_chance(self) -> bool:
         return any(sketch.random for sketch in self.runner.sketches.all)
