@@ -23,7 +23,6 @@ from gd.values.value import Value
 RUN_PRICE = 0.1  # in nominal seconds
 EDITED_SECONDS = 2.0
 SORTS = re.compile(r"\b(sort|order|arrange|rev|rank|fct_\w+|levels)\b")
-POSITIONS = re.compile(r"[\w.]+\s*(<-|=)\s*(which|match|order)\b")
 UNCHECKED = {  # for the parity table
     "other-step": "it is a step on the way, which the script takes in its own manner",
     "not-required": "the script lacks it, and it is not required",
@@ -55,13 +54,19 @@ class ResultExaminer:
         self.exact = False  # no script is held to R's bits
         self.wanted: set[Site] | None = None  # what each run sends back, for all the results
         self.failed_on: set[str] = set()  # cases, once it is known to be wrong
-        self.later: list[ResultExaminer] = []  # the results that are computed from it
         self._stand_ins: StandIns = {}
         self._settled = False
 
     @property
     def upstream(self) -> list["ResultExaminer"]:
         return [self._earlier[name] for name in self.recipe.needs if name in self._earlier]
+
+    @property
+    def is_position(self) -> bool:
+        """Whether R picks items or rows by its numbers."""
+        index = re.compile(rf"(\[|slice\()\s*{re.escape(self.variable)}\s*[\],)]")
+        used = any(index.search(recipe.source) for recipe in self.runner.script.recipes.values())
+        return used and any(answer.numbers() for answer in self.answers().values())
 
     def trials(self, cases: list[Case]) -> list[Trial]:
         """Try the cases that the script can be given. The first ones tried settle where it is."""
@@ -71,7 +76,7 @@ class ResultExaminer:
         trials = self._locate(cases)
         wrong = [other for other in self.upstream if other.failed_on and other.site]
         # R's positions, from 1, would mislead a script that counts from 0.
-        wrong = [other for other in wrong if not POSITIONS.match(other.recipe.source)]
+        wrong = [other for other in wrong if not other.is_position]
         if wrong and not (trials and all(not trial.failed for trial in trials)):
             self._stand_ins = {other.site: other.answers() for other in wrong if other.site}
             trials = self._locate(cases)
@@ -245,17 +250,8 @@ class ResultExaminer:
         return free and all(finding.is_rearranged(trial) for trial in trials if trial.failed)
 
     def _only_counts_from_0(self, trials: list[Trial]) -> bool:
-        """Whether it is a step that is one less than R's, and no worse for what is built on it."""
         less = 2 * sum(map(finding.is_one_less, trials)) > len(trials)
-        return less and not self.spec.required and self._later_mostly_agree()
-
-    def _later_mostly_agree(self) -> bool:
-        for other in self.later:
-            trials = other._locate(other.target.graded())
-            agrees = 2 * sum(trial.passed for trial in trials) > len(trials)
-            if not (agrees or (not other.spec.required and other._later_mostly_agree())):
-                return False
-        return bool(self.later)
+        return less and self.is_position and not self.spec.required
 
     def _has_chance(self) -> bool:
         return any(sketch.random for sketch in self.runner.sketches.all)
@@ -323,8 +319,6 @@ def result_examiners(
     for name, target in targets.items():
         found.append(ResultExaminer(runner, suite, name, target, dict(earlier)))
         earlier[found[-1].variable] = found[-1]
-        for other in found[-1].upstream:
-            other.later.append(found[-1])
     named = {examiner.site for examiner in found if examiner.site}
     for examiner in found:
         examiner.wanted = named if all(e.site or not e.spec.required for e in found) else None
