@@ -110,8 +110,9 @@ class ResultExaminer:
             return self._unchecked(
                 "input-not-found", optional, name=inputs[[*draws, *typed][0]].names[0]
             )
+        replaced = self._replaced()
         for other in self.upstream:
-            kept = other.site and other.site not in self._replaced()
+            kept = other.site and other.site not in replaced
             if self.failed_on and kept and self._follows(other):
                 return self._unchecked("follows", optional=False, name=other.name)
         return None
@@ -258,7 +259,7 @@ class ResultExaminer:
 
     def _replaced(self) -> set[Site]:
         runs = self.runner.run(self.target.cases[:1], self.wanted, self._stand_ins)
-        return set(runs[0].seen.replaced) if self._stand_ins else set()
+        return set(runs[0].seen.replaced)
 
     def _follows(self, other: "ResultExaminer") -> bool:
         """Whether it is built on a wrong result, and fails nowhere that the other is right."""

@@ -51,15 +51,15 @@ def cell_for(number: float, column: Value) -> Any:
 def day_in(cell: Any) -> date | None:
     """The day that a cell's text spells, if it does."""
     with suppress(ValueError, TypeError):
-        return datetime.strptime(cell, _date_format(cell)).date()
+        return datetime.strptime(cell, date_format(cell)).date()
     return None
 
 
 def moved(cell: str, days: int) -> str:
     """A date's text, some days later."""
-    spelling = _date_format(cell)
+    spelling = date_format(cell)
     return (datetime.strptime(cell, spelling) + timedelta(days)).strftime(spelling)
 
 
-def _date_format(cell: str) -> str:
+def date_format(cell: str) -> str:
     return "%d/%m/%Y" if "/" in cell else "%Y-%m-%d"

@@ -9,7 +9,14 @@ from msgspec.structs import replace
 
 from gd.recording.inputs.slots import height
 from gd.recording.scripts.replay import Replayer
-from gd.recording.scripts.rows import MISSING, named_columns, number_in, with_column, with_rows
+from gd.recording.scripts.rows import (
+    MISSING,
+    date_format,
+    named_columns,
+    number_in,
+    with_column,
+    with_rows,
+)
 from gd.text import simplified
 from gd.values.compare import Tolerance, compare
 from gd.values.labels import Reading
@@ -95,7 +102,7 @@ def _masked(column: Value) -> list[Any]:
         elif not isinstance(cell, str):
             codes[cell] = type(cell)(count)
         elif DATE.match(cell):
-            codes[cell] = day.strftime("%d/%m/%Y" if "/" in cell else "%Y-%m-%d")
+            codes[cell] = day.strftime(date_format(cell))
         else:
             codes[cell] = str(count) if numeric else f"x{count}"
     return [codes.get(cell, cell) for cell in column.items]

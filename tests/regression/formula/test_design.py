@@ -2,20 +2,14 @@
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gd.r.collation import dictionary_key
 from gd.regression import fit
 from gd.regression.formula.design import build_design
 
-QUICK = settings(
-    max_examples=150,
-    derandomize=True,
-    deadline=None,
-    database=None,
-    suppress_health_check=list(HealthCheck),
-)
+QUICK = settings.get_profile("formulas")
 
 
 @pytest.mark.parametrize(
