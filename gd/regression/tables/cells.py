@@ -4,7 +4,6 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ Readings = dict[str, str]
 MISSING = frozenset({"", "NA", "NaN", "nan"})
 # Before 3.1, pandas' default parser rounds long numbers wrongly.
 EXACT: dict[str, Any] = {"float_precision": "round_trip"} if pd.__version__ < "3.1" else {}
+_MOST_LABELS = 10_000  # more are no categories of a model, and are left as they are written
 _LOGICALS = dict.fromkeys(("TRUE", "True", "true", "T", "VERDADEIRO"), True)
 _LOGICALS |= dict.fromkeys(("FALSE", "False", "false", "F", "FALSO"), False)
 
@@ -35,7 +35,7 @@ def _numeral(decimal: str, thousands: str) -> re.Pattern[str]:
 _NUMERALS = {".": _numeral(".", ","), ",": _numeral(",", ".")}
 _TO_SHAPE = str.maketrans("23456789", "11111111")
 _TO_PYTHON = {
-    decimal: str.maketrans(f"{decimal}(\u2212", ".--", f"{thousands}R$ )")
+    decimal: str.maketrans(f"{decimal}(\u2212\0", ".--\n", f"{thousands}R$) \t\r\n\xa0\u202f")
     for decimal, thousands in (".,", ",.")
 }
 # Looser than the numerals, so that 12% and US$ 5 are refused rather than taken for categories.
@@ -46,8 +46,7 @@ _NUMBER_LIKE = re.compile(
 
 def tidy(text: str) -> str:
     """The text without outer spaces, no-break spaces and split accents, which nobody sees."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\u202f", " ")
+    text = unicodedata.normalize("NFC", text).replace("\xa0", " ").replace("\u202f", " ")
     return text.replace("\0", "").strip()
 
 
@@ -58,10 +57,8 @@ def looks_numeric(cell: str) -> bool:
 
 def decimal_marks(cells: Sequence[str]) -> str:
     """The decimal marks under which every cell is a number: ".", ",", both or neither."""
-    if len(cells) > 100 and not decimal_marks(cells[:100]):  # most text shows itself at once
-        return ""
     # Whether a cell is a number depends on its shape alone, and a column has few shapes.
-    shapes = set("\0".join(cells).translate(_TO_SHAPE).split("\0"))
+    shapes = [*map(tidy, set("\0".join(cells).translate(_TO_SHAPE).split("\0")))]
     marks = "".join(mark for mark in ".," if all(map(_NUMERALS[mark].fullmatch, shapes)))
     return "," if len(marks) == 2 and any("R$" in shape for shape in shapes) else marks
 
@@ -89,23 +86,30 @@ def numbers(cells: Sequence[str], readings: Readings) -> Floats | None:
         mark = readings.get(used[0], "") if used else "."
     if not mark:
         return None
-    plain = io.StringIO("\n".join(["x", *cells, ""]).translate(_TO_PYTHON[mark]))
+    plain = io.BytesIO("\0".join(["x", *cells, ""]).translate(_TO_PYTHON[mark]).encode())
     return np.asarray(pd.read_csv(plain, dtype=float, skip_blank_lines=False, **EXACT)["x"])
 
 
-def typed(column: pd.Series, readings: Readings) -> pd.Series:
-    """A column as numbers or logicals if it can be, or else as tidy text."""
-    if column.dtype != object:
-        return column
-    cells = column.tolist()
-    # Most columns repeat a few labels. For one of case numbers, a set would only cost time.
-    labels = list(set(cells)) if len(set(cells[:1000])) < 900 else cells
-    joined = "".join(labels)  # to tidy each label would take far longer
-    if tidy(joined) != joined or list(map(str.strip, labels)) != labels:
-        cells, labels = list(map(cache(tidy), cells)), list(map(tidy, labels))
-        column = pd.Series(cells, column.index, object)
-    if (values := numbers(cells, readings)) is not None:
+def distinct(column: pd.Series) -> pd.Series:
+    """A text column's labels; or all its cells, if they are as various as case numbers."""
+    is_various = column.head(2 * _MOST_LABELS).nunique() > _MOST_LABELS
+    return column if is_various else pd.Series(column.unique(), dtype=column.dtype)
+
+
+def typed(column: pd.Series, labels: pd.Series, readings: Readings) -> pd.Series:
+    """A text column as numbers or logicals if it can be, or else with tidy labels."""
+    ends = _listed(labels.head(100)) + _listed(labels.tail(100))  # most text shows itself at once
+    if decimal_marks(ends) and (values := numbers(_listed(column), readings)) is not None:
         return pd.Series(values, column.index)
-    if all(label in _LOGICALS or label in MISSING for label in labels):
-        return column.map(_LOGICALS).astype("boolean")
-    return column.mask(column == "NA") if "NA" in labels else column
+    if len(labels) > _MOST_LABELS:
+        return column
+    tidied = {label: tidy(label) for label in _listed(labels)}
+    if set(tidied.values()) <= _LOGICALS.keys() | MISSING:
+        return column.map({x: _LOGICALS.get(tidied[x]) for x in tidied}).astype("boolean")
+    if [*tidied] != [*tidied.values()]:
+        return column.map({label: text for label, text in tidied.items() if text != "NA"})
+    return column
+
+
+def _listed(text: pd.Series) -> list[str]:
+    return list(text.to_numpy(object, na_value=""))

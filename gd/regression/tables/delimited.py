@@ -4,11 +4,13 @@ import csv
 import re
 import statistics
 import warnings
-from collections.abc import Iterator
-from itertools import groupby, islice, zip_longest
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice, repeat, zip_longest
 from typing import Any, TextIO
 
+import numpy as np
 import pandas as pd
+from pandas.api.types import infer_dtype
 
 from gd.errors import InputError
 from gd.regression.tables import cells
@@ -16,6 +18,8 @@ from gd.regression.tables.totals import refuse_totals
 
 MAX_COLUMNS = 16_384  # as in Excel
 _HEAD_ROWS = 200
+# pandas reads text fastest into Arrow, if it is told no types; without Arrow, into objects.
+_ARROW = getattr(pd.Series([""]).dtype, "storage", "") == "pyarrow"
 _YEAR = re.compile(r"(19|20)\d\d")  # the one kind of number that often names a column
 _NOTE = re.compile(r"(?i)(nan?)?\s*$|[`*]|(fontes?|notas?|obs|source|notes?)\b|\D*: ")
 _MARKUP = re.compile(r"(?i)\s*<(!doctype|\?xml|html|head|meta|style|div|table)")
@@ -42,13 +46,17 @@ def read_delimited(text: TextIO, decimal: str | None) -> pd.DataFrame:
         _refuse_bad_rows(text, separator, top, len(names))
         raise InputError("some rows end in extra separators. Save it as .xlsx.") from None
     body, beyond = body.iloc[:, : len(names)], body.iloc[:, len(names) :]
-    if beyond.count().any() or _may_hide_rows(body, separator):
+    labels = {at: cells.distinct(body[at]) for at in _text_columns(body)}
+    if beyond.count().any() or _may_hide_rows(labels.values(), separator, len(names)):
         _refuse_bad_rows(text, separator, top, len(names))
     body.index = pd.RangeIndex(top + 1, top + 1 + len(body), name="row")
-    body = _cases(body, names)
+    if others := _not_cases(body, names):
+        body = body.drop(others)
+        labels = {at: cells.distinct(body[at]) for at in labels}
     if body.empty:
         raise InputError("it has a header but no rows of data.")
-    columns = {at: cells.typed(body[at], readings) for at in range(len(names))}
+    columns = {at: body[at] for at in range(len(names))}
+    columns |= {at: cells.typed(body[at], labels[at], readings) for at in labels}
     columns = {at: column for at, column in columns.items() if names[at] or column.count()}
     table = pd.DataFrame(columns, copy=False)
     refuse_totals(table)
@@ -86,7 +94,7 @@ def _parse(text: TextIO, top: int, named: int, longest: int, **dialect: str) -> 
 
     def read(as_text: list[int], **part: Any) -> Any:
         text.seek(0)
-        missing: Any = {at: cells.MISSING for at in columns if at not in as_text}
+        missing: Any = {at: ["NA"] if at in as_text else cells.MISSING for at in columns}
         options: Any = {"names": columns, "skiprows": top} | dialect | part | cells.EXACT
         with warnings.catch_warnings(action="ignore"):
             return pd.read_csv(
@@ -94,7 +102,6 @@ def _parse(text: TextIO, top: int, named: int, longest: int, **dialect: str) -> 
                 encoding=text.encoding,
                 index_col=False,
                 compression=None,
-                dtype=dict.fromkeys(as_text, object),
                 na_values=missing,
                 keep_default_na=False,
                 skip_blank_lines=False,
@@ -102,14 +109,17 @@ def _parse(text: TextIO, top: int, named: int, longest: int, **dialect: str) -> 
                 **options,
             )
 
-    def text_columns(part: pd.DataFrame) -> list[int]:
-        return [at for at in range(named) if part[at].dtype.kind not in "iuf"]
-
-    expected = text_columns(read([], nrows=_HEAD_ROWS))
-    body: pd.DataFrame = read(expected)
-    if late := [at for at in text_columns(body) if at not in expected]:  # a word among numbers
-        body[late] = read(late, names=range(named), usecols=late, skiprows=top - 1, header=0)
+    expected = _text_columns(read([], nrows=_HEAD_ROWS))
+    body: pd.DataFrame = read(expected, dtype=None if _ARROW else dict.fromkeys(expected, object))
+    as_written = [at for at in expected if infer_dtype(body[at]) == "string"]
+    if mixed := [at for at in _text_columns(body) if at < named and at not in as_written]:
+        header = {"names": range(named), "skiprows": top - 1, "header": 0}
+        body[mixed] = read(mixed, usecols=mixed, dtype=str if _ARROW else object, **header)
     return body
+
+
+def _text_columns(table: pd.DataFrame) -> list[Any]:
+    return [at for at in table if table[at].dtype.kind not in "iuf"]
 
 
 def _rows(text: TextIO, separator: str, strict: bool = False) -> Iterator[list[str]]:
@@ -118,12 +128,14 @@ def _rows(text: TextIO, separator: str, strict: bool = False) -> Iterator[list[s
     return csv.reader(text, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _may_hide_rows(body: pd.DataFrame, separator: str) -> bool:
+def _may_hide_rows(columns: Iterable[pd.Series], separator: str, width: int) -> bool:
     """Whether a cell may be rows that pandas ran together, as it does between two stray quotes."""
-    texts = (body[at].tolist() for at in body if body[at].dtype == object)
-    broken = (cell for text in texts if "\n" in "".join(text) for cell in text if "\n" in cell)
-    enough = body.shape[1] - 1
-    return any(cell.count(separator) >= enough for cell in broken)
+    for text in columns:
+        suspects = text[text.str.contains("\n", regex=False)] if _ARROW else text
+        broken = [cell for cell in suspects.tolist() if isinstance(cell, str) and "\n" in cell]
+        if max(map(str.count, broken, repeat(separator)), default=-1) >= width - 1:
+            return True
+    return False
 
 
 def _refuse_bad_rows(text: TextIO, separator: str, top: int, width: int) -> None:
@@ -143,18 +155,19 @@ def _refuse_bad_rows(text: TextIO, separator: str, top: int, width: int) -> None
         ) from None
 
 
-def _cases(body: pd.DataFrame, names: list[str]) -> pd.DataFrame:
-    """The body without its empty rows, its footnotes and any repeats of the header."""
+def _not_cases(body: pd.DataFrame, names: list[str]) -> list[Any]:
+    """The empty rows, the footnotes and any repeats of the header."""
+    texts = _text_columns(body)
 
-    def having(spellings: dict[int, list[str]]) -> pd.DataFrame:
+    def having(spellings: dict[int, list[Any]]) -> pd.DataFrame:
         rows = body
-        for at in sorted(spellings, key=lambda at: body[at].dtype == object):  # numbers are quicker
-            column = rows[at]
-            rows = rows[column.isin(spellings[at]) if column.dtype == object else column.isna()]
+        for at in sorted(spellings, key=texts.__contains__):  # numbers are quicker
+            found = rows[at].isin(spellings[at]) if at in texts else rows[at].isna()
+            rows = rows[found] if found.any() else rows.head(0)  # which copies no text
         return rows
 
-    alone = having({at: ["", "NA"] for at in range(1, body.shape[1])})[0]
+    alone = having({at: ["", np.nan] for at in range(1, body.shape[1])})[0]
     others = [row for row, first in alone.items() if _NOTE.match(str(first))]
     if header := {at: [name] for at, name in enumerate(names) if name[:1].isalpha()}:
         others += list(having(header).index)
-    return body.drop(others) if others else body
+    return others

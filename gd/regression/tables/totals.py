@@ -16,7 +16,8 @@ from gd.regression.wording import listing
 _SUM, _MEAN = "(total|totais|soma|somatório)", "(m[eé]dia|mediana?|mean|average)"
 _LABEL = re.compile(
     rf"""(?ix) \W* (?:
-        (?P<subtotal> sub.?tota.* | ({_SUM}|{_MEAN})\ geral | grand\ total )
+        (?P<subtotal> sub.?tota.* | ({_SUM}|{_MEAN})\ geral | grand\ total
+                   | {_SUM}\ (d[aeo]s?|em|n[ao]|of|for|in|(19|20)\d\d)\b.* )
       | (?P<total> {_SUM} ) | (?P<total_of> {_SUM}\b.* | .*\b(sub.?)?{_SUM} )  # or "Perda Total"
       | (?P<mean> {_MEAN} ) | (?P<mean_of> {_MEAN}\b.* | .*\b({_MEAN}|médio) )
       | (?P<place> brasil\b.* | (região\ )?(norte|nordeste|sudeste|sul|centro.oeste) )
@@ -34,10 +35,12 @@ _GRADES = {
 def refuse_totals(table: pd.DataFrame) -> None:
     """Raise if any row summarises others. The index numbers the rows."""
     numbers = table.select_dtypes("number")
-    text = table.select_dtypes([object, "category"])
+    text = table.select_dtypes([object, "string", "category"])
     largest: Any = {at: numbers[at].idxmax() for at in numbers if (numbers[at] > 0).sum() > 6}
     # If there are summaries, one is near an end or holds a largest value.
-    sample = pd.concat([text.head(2_000), text.tail(2_000), text.loc[[*largest.values()]]])
+    sample = pd.concat(
+        [text.head(2_000), text.tail(2_000), *(text.loc[r:r] for r in largest.values())]
+    )
     with np.errstate(all="ignore"):
         found = {row for at, row in largest.items() if _is_grand_total(row, at, numbers, text)}
         for at, labels in sample.astype(object).fillna("").items():

@@ -224,3 +224,9 @@ def test_the_reported_files_give_rs_coefficients_or_a_cause(shared_folder):
         "total_notes.csv": "row 62",
         "dias.csv": "row 2",
     }
+
+
+def test_labels_are_tidied_however_various_the_first_rows_are(read):
+    towns = [f"Vila {number}" for number in range(1_500)] * 20
+    rows = [f"{town}{' ' * (at % 7 == 0)},1" for at, town in enumerate(towns)]
+    assert list(read("\n".join(["vila,y", *rows]))["vila"]) == towns

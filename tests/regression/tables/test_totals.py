@@ -48,10 +48,20 @@ def test_a_summary_of_each_group(read, cases, is_above, label, statistic):
         read(saved(table))
 
 
-@pytest.mark.parametrize(("label", "at"), [("Subtotal", 30), ("Total geral", 30), ("Total", 60)])
+@pytest.mark.parametrize(
+    ("label", "at"),
+    [
+        ("Subtotal", 30),
+        ("Total geral", 30),
+        ("Total de 2023", 30),
+        ("Total 2023", 0),
+        ("Total", 60),
+    ],
+)
 def test_some_labels_are_totals_even_if_they_do_not_add_up(read, cases, label, at):
+    stale = summary(cases[5:9], label, "sum").assign(assunto="Telefonia")[cases.columns]
     with pytest.raises(InputError, match=f"row {at + 2} looks"):
-        read(saved(cases[:at], summary(cases[5:9], label, "sum"), cases[at:]))
+        read(saved(cases[:at], stale, cases[at:]))
 
 
 @pytest.mark.parametrize("label", ["Subtotal", "Total", "Média", "Mediana:"])
@@ -67,7 +77,7 @@ def test_so_are_they_in_a_later_column_of_a_full_row(read, cases, label, each_gr
 
 
 def test_a_phrase_is_a_total_if_its_row_lacks_what_every_case_has(read, cases):
-    stale = summary(cases[5:9], "Total do período", "sum")
+    stale = summary(cases[5:9], "Perda total", "sum")
     with pytest.raises(InputError, match="row 32 looks"):
         read(saved(cases[:30], stale.assign(assunto="-"), cases[30:]))
     assert len(read(saved(cases[:30], stale.assign(assunto="Telefonia"), cases[30:]))) == 61
