@@ -11,6 +11,7 @@ from gd.checking.judge import asked
 from gd.course.grading import check
 from gd.course.ported import draw_from_ports, ports_for
 from gd.course.roster import gather
+from gd.live_r.session import RSession
 from gd.recording.hidden import draw_hidden
 from gd.sandbox.pool import Pool
 from gd.suites.golden import read_golden
@@ -28,10 +29,11 @@ def passes(judgement):
 def measure(pool, name, folder):
     suite = find_suite(name)
     golden, ports = read_golden(suite), ports_for(suite)
-    drawn = [
-        draw_from_ports(ports, golden, seed) if ports else draw_hidden(suite, golden, seed)
-        for seed in SEEDS
-    ]
+    with RSession() as r:
+        drawn = [
+            draw_from_ports(ports, golden, seed) if ports else draw_hidden(r, suite, golden, seed)
+            for seed in SEEDS
+        ]
     tried, failed = 0, Counter()
     for submission in gather(Path(folder), asked(suite, golden))[0]:
         public = passes(check(pool, suite, golden, submission))

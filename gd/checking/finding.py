@@ -125,6 +125,19 @@ def has_wrong_numbers(trials: list[Trial]) -> bool:
     return bool(wrong) and 2 * sum(map(_is_one_less, wrong)) <= len(wrong)
 
 
+def slips_now_and_then(trials: list[Trial]) -> bool:
+    """Whether a value is R's on the given data, and on other data but for a few of its cells."""
+    failures = [trial for trial in trials if trial.differs and trial.case.role == "graded"]
+    in_cells = (t for t in failures if t.comparison.differences[0].kind == "value")
+    return trials[0].passed and any(_items(t.case.expected) != _items(t.obtained) for t in in_cells)
+
+
+def _items(outcome: Outcome) -> Counter[object]:
+    vectors = outcome.value.vectors() if outcome.value else ()
+    items = (item for vector in vectors for item in vector.items if item is not None)
+    return Counter(i if isinstance(i, str) else f"{i:.9g}" for i in items if i == i)
+
+
 def _is_rearranged(trial: Trial) -> bool:
     def numbers(outcome: Outcome) -> Counter[str]:
         return Counter(f"{n:.9g}" for n in (outcome.value.numbers() if outcome.value else ()))

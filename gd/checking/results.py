@@ -198,7 +198,7 @@ class ResultExaminer:
 
     def _is_own_way(self, site: Site, trials: list[Trial]) -> bool:
         """Whether it is only a step, whose difference from R's harms no result built on it."""
-        if self.spec.required or self.spec.shown:
+        if self.spec.required or self.spec.shown or finding.slips_now_and_then(trials):
             return False
         is_model = self.answers[GIVEN].flavour in ("model", "test")
         slipped = is_model or finding.has_wrong_numbers(trials)

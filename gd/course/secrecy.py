@@ -60,12 +60,14 @@ class Secrets:
 def _drawn_here(suite: Suite, golden: Golden) -> Hidden | None:
     """For a suite that lacks some, such as a handout. They are kept, so that a regrade agrees."""
     from gd.live_r.install import why_no_r
+    from gd.live_r.session import RSession
     from gd.recording.hidden import draw_hidden
 
     name = digest([golden.digests, suite.spec.seed, asked(suite, golden)])[:16]
     file = Path(platformdirs.user_data_path("gd-parity"), "hidden", f"{name}.json")
     if not file.exists() and not why_no_r():
-        write_sealed(file, draw_hidden(suite, golden, suite.spec.seed))
+        with RSession() as r:
+            write_sealed(file, draw_hidden(r, suite, golden, suite.spec.seed))
     return read_hidden(file, suite)
 
 

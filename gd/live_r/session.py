@@ -51,6 +51,9 @@ class RSession:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._closed = True
         if self._channel:
             self._channel.close()

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from gd.errors import InputError
 from gd.live_r.session import RSession
 from gd.recording.functions.live import fresh_cases
-from gd.recording.scripts.results import fresh_results
+from gd.recording.scripts.results import FreshCases
 from gd.suites.cases import Case
 from gd.suites.golden import Golden
 from gd.suites.hidden import Hidden, as_hidden, hidden_file, read_hidden
@@ -25,24 +25,23 @@ def new_seed() -> int:
     return 1 + secrets.randbits(62)
 
 
-def record_hidden(suite: Suite, golden: Golden) -> None:
+def record_hidden(r: RSession, suite: Suite, golden: Golden) -> None:
     """Write the hidden cases beside the golden. A bundled suite is public, and so has none."""
     if suite.bundled and not suite.spec.seed:
         return
     file, earlier = hidden_file(suite), None
     with suppress(InputError):
         earlier = read_hidden(file, suite)
-    write_sealed(file, draw_hidden(suite, golden, earlier.seed if earlier else suite.spec.seed))
+    write_sealed(file, draw_hidden(r, suite, golden, earlier.seed if earlier else suite.spec.seed))
 
 
-def draw_hidden(suite: Suite, golden: Golden, seed: int) -> Hidden:
+def draw_hidden(r: RSession, suite: Suite, golden: Golden, seed: int) -> Hidden:
     """Cases that the golden lacks, the same for the same seed. A seed of 0 stands for a new one."""
     seed = seed or new_seed()
-    with RSession() as r:
-        r.load(suite.source, suite.data, suite.spec.source)
-        graded = [name for name in golden.functions if suite.spec.functions[name].graded]
-        functions = {name: _calls(r, suite, golden, name, seed) for name in graded}
-        results, repeated = _samples(r, suite, golden, seed)
+    r.load(suite.source, suite.data, suite.spec.source)
+    graded = [name for name in golden.functions if suite.spec.functions[name].graded]
+    functions = {name: _calls(r, suite, golden, name, seed) for name in graded}
+    results, repeated = _samples(r, suite, golden, seed)
     exhausted = [name for name, cases in functions.items() if not cases]
     exhausted += [name for name in sorted(repeated) if not results[name]]
     return Hidden(FORMAT, seed, golden.digests, functions, results, exhausted)
@@ -89,11 +88,14 @@ def _samples(
     """Each result's hidden cases, by R's names, and the results that drew a public one."""
     public = list(golden.script.cases.values()) if golden.script else []
     found: dict[str, list[Case]] = {}
-    repeated = set()
+    repeated: set[str] = set()
+    if not suite.spec.results:
+        return found, repeated
+    fresh = FreshCases(r, suite, seed)
     for turn in range(SAMPLE_ROUNDS):
         # A few rows can turn a yes into a no, and a model may need many.
         tiny, larger, label = turn % 3 == 1, turn % 3 == 2, f"hidden {turn + 1},"
-        drawn = fresh_results(r, suite, seed + turn, SAMPLES, label, larger=larger, tiny=tiny)
+        drawn = fresh.draw(SAMPLES, label, larger=larger, tiny=tiny)
         for name in drawn.keys() - golden.set_aside.keys():
             cases = found.setdefault(name, [])
             for case in drawn[name]:

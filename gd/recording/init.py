@@ -13,13 +13,14 @@ from gd.files import write_text
 from gd.live_r.session import RSession
 from gd.recording.examples import add_functions
 from gd.recording.hidden import new_seed
+from gd.recording.inputs.domain import written
 from gd.recording.lesson import Lesson, lesson_text, run_lesson
 from gd.recording.outline import Outline, candidates, helpers, outline, result_specs, skipped
 from gd.recording.recorder import Recording, record
+from gd.recording.scripts.columns import columns_of
 from gd.recording.scripts.flow import Flow
 from gd.recording.scripts.replay import Replayer, read_file
 from gd.recording.scripts.results import CONSTANT
-from gd.recording.scripts.samples import column_domains
 from gd.recording.scripts.trimming import capped, trim
 from gd.recording.scripts.typed import TypedInputs, is_data
 from gd.recording.spec_file import one_line, write_spec
@@ -153,8 +154,9 @@ def _add_script(r: RSession, lesson: Lesson, found: Outline, suite: Suite) -> li
         if given.kind != "typed" or is_data(replayer, name, required)
     }
     domains = TypedInputs(replayer, Random(0)).domains()
+    domains |= {name: written(columns.domain) for name, columns in columns_of(replayer).items()}
     for name, given in spec.inputs.items():
-        given.domain = column_domains(replayer, name) if name in tables else domains.get(name, {})
+        given.domain = domains.get(name, {})
     write_text(suite.folder / spec.script, found.script)
     for name, path in suite.input_files.items():
         path.parent.mkdir(exist_ok=True)

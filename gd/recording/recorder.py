@@ -38,23 +38,26 @@ def record(
     `progress` is called STEPS times for each function. With `note_domains`, the domains that were
     inferred are put in the suite's spec, which the caller must then write.
     """
-    recording = _record_functions(suite, progress, note_domains)
-    golden = recording.golden = with_results(suite, recording.golden)
-    if not golden.targets:
-        reasons = "; ".join(f"`{name}`: {why}" for name, why in golden.set_aside.items())
-        raise InputError(f"No target can be checked. {reasons}.")
-    earlier = None
-    with suppress(InputError):
-        earlier = read_golden(suite, stale_ok=True)
-    write_sealed(suite.golden_file, golden)
-    record_hidden(suite, golden)
+    with RSession() as r:
+        recording = _record_functions(r, suite, progress, note_domains)
+        golden = recording.golden = with_results(r, suite, recording.golden)
+        if not golden.targets:
+            reasons = "; ".join(f"`{name}`: {why}" for name, why in golden.set_aside.items())
+            raise InputError(f"No target can be checked. {reasons}.")
+        earlier = None
+        with suppress(InputError):
+            earlier = read_golden(suite, stale_ok=True)
+        write_sealed(suite.golden_file, golden)
+        record_hidden(r, suite, golden)
     recording.changes = (
         list(_changes(earlier, read_golden(suite))) if earlier else ["first recording"]
     )
     return recording
 
 
-def _record_functions(suite: Suite, progress: Callable[[], None], note_domains: bool) -> Recording:
+def _record_functions(
+    first: RSession, suite: Suite, progress: Callable[[], None], note_domains: bool
+) -> Recording:
     names = list(suite.spec.functions)
     lanes = min(cores(), len(names), MOST_SESSIONS) or 1
     idle: SimpleQueue[RSession] = SimpleQueue()
@@ -86,15 +89,19 @@ def _record_functions(suite: Suite, progress: Callable[[], None], note_domains: 
             suite.spec.functions[name].domain = written(recorder.subject.domain)
         return target
 
-    # The sessions close first, so that an interrupt does not wait for the threads.
+    # After an interrupt the sessions close first, so that nothing waits for the threads.
     with ThreadPoolExecutor(lanes) as threads, ExitStack() as stack:
-        sessions = [stack.enter_context(RSession()) for _ in range(lanes)]
-        for session in sessions:
+        for session in (first, *(stack.enter_context(RSession()) for _ in range(lanes - 1))):
             idle.put(session)
-        targets = list(threads.map(record_one, names))
-        platform = sessions[0].platform
+        try:
+            targets = list(threads.map(record_one, names))
+        except BaseException:
+            first.close()
+            raise
     functions = {name: target for name, target in zip(names, targets, strict=True) if target}
-    golden = Golden(FORMAT, platform, suite.digests(), functions, dict(sorted(set_aside.items())))
+    golden = Golden(
+        FORMAT, first.platform, suite.digests(), functions, dict(sorted(set_aside.items()))
+    )
     return Recording(golden, cut_short=sorted(cut_short))
 
 

@@ -113,9 +113,9 @@ def test_small_numbers_get_hidden_cases_unless_all_are_public(
     assert words(suite, lookup_table(suite), hidden=True) == ["unfaithful", "faithful"]
 
 
-def test_recording_again_keeps_the_hidden_cases(needs_r, old_suite):
+def test_recording_again_keeps_the_hidden_cases(r, old_suite):
     texts = []
     for _ in range(2):
-        record_hidden(old_suite, read_golden(old_suite))
+        record_hidden(r, old_suite, read_golden(old_suite))
         texts.append(hidden_file(old_suite).read_text())
     assert texts[0] == texts[1] and '"hidden 1"' in texts[0]

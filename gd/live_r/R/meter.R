@@ -29,10 +29,10 @@ weight_in <- function(expr) {
 }
 
 # The expression with `change` applied to each of its calls, the innermost first.
-rewritten <- function(expr, change) {
-  if (!is.call(expr)) return(expr)
+rewritten <- function(expr, change, keep = NULL) {
+  if (!is.call(expr) || head_of(expr) %in% keep) return(expr)
   original <- expr
-  for (i in seq_along(expr)[-1]) if (is.call(expr[[i]])) expr[[i]] <- rewritten(expr[[i]], change)
+  for (i in seq_along(expr)[-1]) if (is.call(expr[[i]])) expr[[i]] <- rewritten(expr[[i]], change, keep)
   change(expr, original)
 }
 

@@ -115,14 +115,17 @@ without_pipes <- function(expr) {
 }
 
 # An expression with each single edit, and with each edit at all of its like sites.
-# Each has `expr`, a `name`, and `change`: the old and the new code.
+# Each has `expr`, a `name`, `change` (the old and the new code), and `nudge` if it only moves a number.
 expression_mutants <- function(expr) {
   expr <- without_pipes(expr)
   edits <- edits_in(expr)
   kinds <- vapply(edits, function(edit) paste(edit$kind, collapse = " -> "), "")
   groups <- Filter(function(group) length(group) > 1, split(edits, factor(kinds, unique(kinds))))
   made <- function(edits, change, prefix = "") {
-    list(expr = apply_edits(expr, edits), change = change, name = paste0(prefix, change[1], " -> ", change[2]))
+    list(
+      expr = apply_edits(expr, edits), change = change, name = paste0(prefix, change[1], " -> ", change[2]),
+      nudge = grepl("^[0-9]", edits[[1]]$kind[1])
+    )
   }
   c(
     lapply(edits, function(edit) made(list(edit), edit$change)),

@@ -25,6 +25,15 @@ job_load_script <- function(script) {
   length(state$script)
 }
 
+detach_since <- function(path) {
+  for (name in grep("^package:", setdiff(search(), path), invert = TRUE, value = TRUE)) detach(name, character.only = TRUE)
+}
+
+with_typed <- function(expr, place, typed, typed_at) {
+  if (!is.na(at <- match(place, unlist(typed_at)))) expr[[3]] <- call("quote", typed[[at]])
+  expr
+}
+
 # `given` has the paths of files, and the tables. `typed` has values in place of those that the
 # statements at `typed_at` assign; the values of `taken` after the statements at `taken_at` are sent back.
 # With `only`, just those statements run.
@@ -33,13 +42,13 @@ job_replay <- function(given, typed, typed_at, taken_at, taken, results, only, s
   world$shims$round <- wary_round(world)
   if (epsilon) world$shims$glm <- glm_stopping_at(epsilon)
   path <- search()
-  on.exit(for (name in grep("^package:", setdiff(search(), path), invert = TRUE, value = TRUE)) detach(name, character.only = TRUE))
+  on.exit(detach_since(path))
   start_stream(shift)
   values <- list()
   before <- list()
   steps <- lapply(unlist(only) %||% seq_along(state$script), function(i) {
     statement <- state$script[[i]]
-    if (!is.na(at <- match(i, unlist(typed_at)))) statement$expr[[3]] <- call("quote", typed[[at]])
+    statement$expr <- with_typed(statement$expr, i, typed, typed_at)
     before[[i]] <<- as.list(world$env, all.names = TRUE)
     done <- step(world, statement, seconds)
     if (!is.null(done$error)) world$lost <- union(world$lost, may_assign(statement$expr))
@@ -50,6 +59,36 @@ job_replay <- function(given, typed, typed_at, taken_at, taken, results, only, s
   list(steps = steps, taken = values, results = lapply(results, function(name) encode(world$env[[name]])))
 }
 
+# Puts watchers in a copy of some statements, and gives their sites.
+job_script_sites <- function(places) {
+  state$sites <- list()
+  state$watched <- lapply(state$script, `[[`, "expr")
+  for (at in unlist(places)) state$watched[[at]] <- watched_code(state$watched[[at]], at)
+  state$script_sites <- state$sites
+}
+
+# Runs `only` some statements under watch, and gives the marks made. `measure` may ask for the gaps
+# too: "first", or "again", which holds each test to its first outcome.
+job_watch <- function(given, typed, typed_at, only, shift, seconds, measure) {
+  world <- surroundings(as.list(given), shift)
+  list2env(WATCHERS, world$shims)
+  state$sites <- state$script_sites
+  start_watching()
+  state$gaps <- if (nzchar(measure)) list()
+  if (measure == "first") state$first <- new.env()
+  path <- search()
+  on.exit({
+    state$gaps <- NULL
+    detach_since(path)
+  })
+  start_stream(shift)
+  for (at in unlist(only)) {
+    watch_names(world, mentioned(state$script[[at]]$expr, world$env))
+    attempt(world, with_typed(state$watched[[at]], at, typed, typed_at), seconds)
+  }
+  list(marks = json_array(marks_made()), gaps = as_object(lapply(state$gaps, function(gaps) json_array(doubles(replace(gaps, !is.finite(gaps), NA))))))
+}
+
 # Makes the mutants of each result's own statements. `slices` are all the statements behind it.
 job_script_mutants <- function(results, owned, slices, most) {
   made <- Map(function(result, own, slice) {
@@ -57,7 +96,11 @@ job_script_mutants <- function(results, owned, slices, most) {
       lapply(expression_mutants(state$script[[at]]$expr), c, list(at = at, result = result, slice = unlist(slice)))
     })
     found <- unlist(found, recursive = FALSE)
-    found[unique(round(seq(1, length(found), length.out = min(most, length(found)))))]
+    spread <- function(some, most) some[unique(round(seq(1, length(some), length.out = min(most, length(some)))))]
+    # Another number is the least likely slip, and there are many such mutants.
+    nudges <- vapply(found, function(mutant) mutant$nudge, NA)
+    others <- spread(found[!nudges], most - min(sum(nudges), most %/% 4))
+    c(others, spread(found[nudges], most - length(others)))
   }, results, owned, slices)
   state$script_mutants <- unlist(unname(made), recursive = FALSE)
   lapply(state$script_mutants, function(m) list(result = m$result, name = m$name, change = json_strings(m$change)))

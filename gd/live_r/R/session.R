@@ -7,7 +7,7 @@ dictionary_order <- function() if (capabilities("ICU")) icuSetCollate(locale = "
 job_start <- function() {
   compiler::enableJIT(0)  # most mutants run too briefly to repay compiling
   mem.maxVSize(4096)
-  options(device = function(...) grDevices::pdf(NULL), keep.source = FALSE, warn = -1)
+  options(device = function(...) grDevices::pdf(NULL), keep.source = FALSE, warn = -1, readr.show_col_types = FALSE)
   dictionary_order()  # what a Brazilian student's R shows, whatever this machine's locale
   sink(file(nullfile(), "w"))
   digits <- .Machine$longdouble.digits
@@ -108,10 +108,8 @@ ABSENT <- "could not find function|no package called|object .* not found|not an 
 
 # The argument `.seed` is no parameter: the random stream starts from it.
 outcome <- function(f, args, seconds, fuel = Inf) {
-  list2env(list(
-    clock = FALSE, passes = 0L, path = list(), work = 0, fuel = fuel, meant = FALSE,
-    marks = integer(), late = logical(), sides = numeric(), hits = integer(length(state$sites))
-  ), state)
+  list2env(list(clock = FALSE, passes = 0L, path = list(), work = 0, fuel = fuel, meant = FALSE), state)
+  start_watching()
   if (!is.null(attr(f, "restart"))) attr(f, "restart")()
   warned <- NULL
   refused <- FALSE

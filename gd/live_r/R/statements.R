@@ -112,10 +112,6 @@ unfit <- function(x) {
   if (strange || !is_portable(sample)) paste0("it is a ", class(x)[1], ", which cannot be compared") else ""
 }
 
-minds_na <- function(call) {
-  isTRUE(as.list(call)$na.rm) || head_of(call) %in% c("is.na", "coalesce", "replace_na")
-}
-
 # The names in an expression, with those of its arguments.
 words_in <- function(expr) as.character(unique(c(all.names(expr), unlist(lapply(calls_in(expr), names)))))
 
@@ -127,7 +123,6 @@ job_constants <- function(script) {
     list(
       numbers = json_array(doubles(as.double(unique(Filter(is.finite, unlist(Filter(is.numeric, parts))))))),
       strings = json_strings(as.character(stats::na.omit(unique(unlist(Filter(is.character, parts)))))),
-      guarded = json_strings(as.character(unlist(lapply(Filter(minds_na, calls), all.vars)))),
       names = json_strings(words_in(statement$expr))
     )
   })

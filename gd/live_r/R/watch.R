@@ -1,5 +1,5 @@
 # Watches what a call reaches: how each test comes out, and how near each number is to an edge.
-# gd/recording/functions/subject.py reads the marks: 1000 * site + 10 * break + one of these.
+# gd/recording/watching.py reads the marks: 1000 * site + 10 * break + one of these.
 
 MARK <- list(false = 1L, true = 2L, missing = 3L, equal = 4L, just_below = 5L, just_above = 6L, inexact_half = 7L,
              accident = 8L)
@@ -8,7 +8,32 @@ MOST_HITS <- 30  # of one site in one call, so that a long loop stays quick
 COMPARISONS <- c("<", "<=", ">", ">=", "==", "!=")
 PREDICATES <- "^(is[.](na|nan|null|finite|infinite)|%in%|&&?|[|][|]?|any|all|anyNA|nzchar|duplicated|grepl|str_(detect|starts|ends)|(start|end)sWith|between)$"
 RANKING <- c("order", "rank", "min_rank", "dense_rank", "desc", "which.max", "which.min")
+BOUNDS <- c(pmin = ">", pmax = "<")  # with the test by which the second value is taken
 MEANT <- c("stop", "stopifnot", "abort", "cli_abort", "warning", "warn", "assert_that")
+
+MOST_GAPS <- 2000  # of one site
+
+start_watching <- function() {
+  list2env(list(marks = integer(), late = logical(), sides = numeric(), hits = integer(length(state$sites))), state)
+}
+
+# For a script, whose `state$gaps` are kept: by how much each number lies above an edge.
+note_gaps <- function(site, edge, a, b) {
+  if (is.null(state$gaps)) return()
+  if (inherits(a, "Date") && is.character(b)) b <- as.Date(b, optional = TRUE)
+  key <- paste(site, edge)
+  if (are_numbers(a) && are_numbers(b) && length(state$gaps[[key]]) < MOST_GAPS) {
+    state$gaps[[key]] <- c(state$gaps[[key]], suppressWarnings(as.double(a) - as.double(b)))
+  }
+}
+
+# While gaps are measured again, each test comes out as it did at first, so that the same rows go on.
+as_at_first <- function(site, result) {
+  if (is.null(state$gaps)) return(result)
+  key <- paste(site, state$hits[site])
+  first <- state$first[[key]] <- state$first[[key]] %||% result
+  if (length(first) == length(result)) first else result
+}
 
 is_fresh <- function(site) (state$hits[site] <- state$hits[site] + 1L) <= MOST_HITS
 mark <- function(site, marks) state$marks <- c(state$marks, 1000L * site + if (length(marks) > 9) unique(marks) else marks)
@@ -47,8 +72,10 @@ mark_gaps <- function(site, a, b, offset = 0L) {
 WATCHERS <- list(
   .gd_test = function(site, result) if (is_fresh(site)) mark_truth(site, result) else mark_late(site, result),
   .gd_compare = function(site, operator, a, b) {
-    result <- operator(a, b)
-    if (!is_fresh(site)) return(mark_late(site, result))
+    note_gaps(site, 0, a, b)
+    fresh <- is_fresh(site)
+    result <- as_at_first(site, operator(a, b))
+    if (!fresh) return(mark_late(site, result))
     if (is.numeric(a) && is.numeric(b) && length(result) == 1 && state$hits[site] > 1) {
       if (!is.na(result) && a == b) mark(site, MARK$equal)  # enough, on a loop's later passes
     } else if (are_numbers(a) && are_numbers(b)) {
@@ -57,7 +84,12 @@ WATCHERS <- list(
     if (is.character(a) && is.character(b) && any(a %in% b)) mark(site, MARK$equal)
     mark_truth(site, result)
   },
+  .gd_bound = function(site, passes, x, bound) {  # as in pmin(x, bound)
+    if (are_numbers(x) && are_numbers(bound)) WATCHERS$.gd_compare(site, passes, x, bound)
+    x
+  },
   .gd_cut = function(site, x, breaks) {
+    if (!is.null(state$gaps) && length(breaks) %in% 2:99) for (at in seq_along(breaks)) note_gaps(site, at, x, breaks[at])
     if (is_fresh(site) && are_numbers(x) && are_numbers(breaks) && length(breaks) %in% 2:99) {
       nearest <- vapply(as.double(x), function(one) c(which.min(abs(one - as.double(breaks))), 1L)[1], 0L)
       mark_gaps(site, x, breaks[nearest], 10L * nearest)
@@ -101,13 +133,15 @@ WATCHERS <- list(
   }
 )
 
-# The function with watchers at its sites, which are added to `state$sites`.
-with_watchers <- function(f) {
+with_watchers <- function(f) with_body(f, watched_code(body(f)))
+
+# Code with watchers at its sites, which are added to `state$sites`.
+watched_code <- function(expr, statement = NULL) {
   site <- function(kind, original) {
-    state$sites <- c(state$sites, list(list(kind = kind, code = code(original))))
+    state$sites <- c(state$sites, list(list(kind = kind, code = code(original), statement = statement)))
     length(state$sites)
   }
-  with_body(f, rewritten(body(f), function(expr, original) {
+  rewritten(expr, keep = "join_by", function(expr, original) {
     head <- head_of(expr)
     watch_first <- function(watcher, kind, ...) `[[<-`(expr, 2, as.call(c(as.name(watcher), site(kind, original), expr[[2]], ...)))
     takes_data <- length(expr) > 1 && !isTRUE(nzchar(names(expr)[2])) && !is.numeric(expr[[2]])
@@ -118,6 +152,9 @@ with_watchers <- function(f) {
     if (head == "%>%" && startsWith(head_of(expr[[3]]), ".gd_")) return(`[[<-`(expr, 3, original[[3]]))
     if (head %in% COMPARISONS) {
       return(call(".gd_compare", site(if (head %in% c("==", "!=")) "test" else "order", original), expr[[1]], expr[[2]], expr[[3]]))
+    }
+    if (head == "between" && length(expr) == 4) {
+      expr[[2]] <- call(".gd_cut", site("edge", original), expr[[2]], call("c", original[[3]], original[[4]]))
     }
     if (grepl(PREDICATES, head)) return(call(".gd_test", site(if (grepl("^[&|]", head)) "join" else "test", original), expr))
     if (head == ":" && (is.numeric(expr[[2]]) || is.call(expr[[2]]) || is.call(expr[[3]])) && !is.numeric(expr[[3]])) {
@@ -130,10 +167,13 @@ with_watchers <- function(f) {
     if (!takes_data) return(expr)
     if (head == "round") return(watch_first(".gd_round", "edge", unname(as.list(original)[-(1:2)])))
     if (head %in% c("floor", "ceiling", "trunc")) return(watch_first(".gd_floor", "edge"))
+    if (head %in% names(BOUNDS) && length(expr) == 3 && is.null(names(expr))) {
+      return(`[[<-`(expr, 2, call(".gd_bound", site("bound", original), as.name(BOUNDS[[head]]), expr[[2]], original[[3]])))
+    }
     if (head %in% RANKING) return(watch_first(".gd_rank", "rank"))
     if (head %in% c("cut", "findInterval") && length(expr) > 2) return(watch_first(".gd_cut", "edge", original[[3]]))
     expr
-  }))
+  })
 }
 
 job_sites <- function(name) {

@@ -3,11 +3,12 @@
 import math
 import re
 
-from gd.recording.functions.subject import ACCIDENT, INEXACT_HALF, Subject, Watched
+from gd.recording.functions.subject import Subject, Watched
 from gd.recording.inputs.breaches import reason
 from gd.recording.inputs.slots import known
 from gd.recording.inputs.source import gaps_in
 from gd.recording.inputs.vocabulary import MODELS
+from gd.recording.watching import ACCIDENT, INEXACT_HALF
 from gd.suites.cases import Args, Case
 from gd.values.outcome import Outcome
 from gd.values.value import Value

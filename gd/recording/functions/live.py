@@ -10,7 +10,8 @@ from gd.files import read_text
 from gd.live_r.session import RSession
 from gd.recording.functions.calibration import calibrate
 from gd.recording.functions.fairness import fair_case
-from gd.recording.functions.subject import Subject, has_tie, work_of
+from gd.recording.functions.subject import Subject, work_of
+from gd.recording.watching import has_tie
 from gd.suites.cases import LIVE, Case, Oracle
 from gd.suites.golden import Golden
 from gd.suites.suite import Suite

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field, replace
 
 from gd.recording.functions.fairness import HUGE, fair_case
 from gd.recording.functions.steering import halfway, towards_tie
-from gd.recording.functions.subject import EQUAL, FALSE, TRUE, Mark, Subject, has_tie
+from gd.recording.functions.subject import Subject
 from gd.recording.inputs.domain import fits
 from gd.recording.inputs.slots import first_values
+from gd.recording.watching import EQUAL, FALSE, OUTCOMES, TRUE, Mark, has_tie
 from gd.suites.cases import LONG_LOOP, Args, Case
 
 BATCH = 20
@@ -206,9 +207,8 @@ class Search:
             self._unsteered[site].append(find)
 
     def _has_rare_marks(self) -> bool:
-        tests = (
-            n for n, site in enumerate(self.subject.sites, 1) if site.kind in ("test", "order")
-        )
+        sites = enumerate(self.subject.sites, 1)
+        tests = (number for number, site in sites if TRUE in OUTCOMES.get(site.kind, ()))
         outcomes = (Mark(site, 0, what) for site in tests for what in (TRUE, FALSE))
         return any(len(self.by_mark.get(mark, ())) < 2 * BATCH for mark in outcomes)
 

@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from gd.recording.functions.calibration import calibrate
 from gd.recording.functions.search import EACH_BREACH, LONG_RUNS, Find, Search
-from gd.recording.functions.subject import Subject, has_tie
+from gd.recording.functions.subject import Subject
+from gd.recording.watching import has_tie
 from gd.suites.cases import Case
 
 T = TypeVar("T")

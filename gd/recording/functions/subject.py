@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import NamedTuple
 
 from gd.errors import InputError
 from gd.live_r.session import CALL_SECONDS, RError, RSession, outcome_of
@@ -11,6 +10,7 @@ from gd.recording.inputs.inference import infer
 from gd.recording.inputs.profiles import slots_of
 from gd.recording.inputs.source import Node, source_of
 from gd.recording.inputs.variation import Variation
+from gd.recording.watching import Mark, Site, marks_of
 from gd.suites.cases import Args, Case, Parameter
 from gd.values.codec import Data, from_plain
 from gd.values.outcome import Outcome
@@ -19,25 +19,6 @@ from gd.values.value import SEED, Value
 CALL_WORK = 350  # of getting a call to R and back
 HEAVY = 3000
 LEAST_FUEL = 200_000
-# The marks of live_r/R/watch.R.
-FALSE, TRUE, MISSING, EQUAL, JUST_BELOW, JUST_ABOVE, INEXACT_HALF, ACCIDENT = range(1, 9)
-
-
-class Mark(NamedTuple):
-    site: int
-    edge: int  # which of the breaks of a `cut`
-    what: int
-
-
-def has_tie(marks: frozenset[Mark]) -> bool:
-    return any(mark.what in (EQUAL, INEXACT_HALF) for mark in marks)
-
-
-class Site(Data):
-    """A place in the source that is watched."""
-
-    kind: str  # "test", "join" (of tests), "order", "edge", "rank" or "accident"
-    code: str
 
 
 class Watched(Outcome):
@@ -47,7 +28,7 @@ class Watched(Outcome):
     sides: list[float] = []  # a site, and two unequal numbers that met there; and so on
 
     def reached(self) -> frozenset[Mark]:
-        return frozenset(Mark(m // 1000, m % 1000 // 10, m % 10) for m in self.marks)
+        return marks_of(self.marks)
 
     def gaps(self) -> dict[int, tuple[float, float]]:
         sides = self.sides

@@ -13,8 +13,9 @@ from gd.recording.functions.mutation import Probes, mistaken_sources
 from gd.recording.functions.search import Find, Search
 from gd.recording.functions.selection import Selection, in_turns
 from gd.recording.functions.steps import function_workings
-from gd.recording.functions.subject import EQUAL, FALSE, TRUE, Subject
+from gd.recording.functions.subject import Subject
 from gd.recording.inputs.breaches import reason
+from gd.recording.watching import unreached
 from gd.suites.cases import Case, Mutant, Target
 from gd.suites.suite import Suite
 from gd.values.codec import from_plain
@@ -23,13 +24,6 @@ from gd.values.value import SEED, Value
 WORK = 3_400_000  # for a function, at the usual effort
 STEPS = 6  # of progress
 PROBED = 24  # made-up cases on which every mutant is run
-# The outcomes that each kind of site should have had, and how to say that one never came.
-OUTCOMES = {
-    "test": {TRUE: "is never true", FALSE: "is never false"},
-    "order": {TRUE: "is never true", FALSE: "is never false", EQUAL: "never meets a tie"},
-    "edge": {EQUAL: "never meets an edge"},
-    "rank": {EQUAL: "never meets a tie"},
-}
 
 
 class SetAside(Exception):
@@ -165,8 +159,8 @@ class FunctionRecorder:
             stop.reason = obstacle(stop.expected)
             target.cases.append(stop)
         target.mutants = probes.results()
-        reached = chain(written, selection.kept)
-        target.unreached = list(dict.fromkeys(self._unreached(list(reached))))
+        marks = (mark for find in chain(written, selection.kept) for mark in find.marks)
+        target.unreached = unreached(enumerate(subject.sites, 1), marks)
 
     def _mutants(self) -> list[Mutant]:
         try:
@@ -190,21 +184,6 @@ class FunctionRecorder:
         if self.suite.spec.mistakes:  # the written cases are there to tell these apart
             probes.complete([*written, *probes.probed], math.inf)
         probes.complete([*probes.probed, *written, *spread], until)
-
-    def _unreached(self, finds: list[Find]) -> Iterator[str]:
-        reached = {(mark.site, mark.what) for find in finds for mark in find.marks}
-        sites = list(enumerate(self.subject.sites, 1))
-        for number, site in sites:
-            missed = [
-                text
-                for what, text in OUTCOMES.get(site.kind, {}).items()
-                if (number, what) not in reached
-            ]
-            if site.kind in ("test", "order") and {(number, TRUE), (number, FALSE)}.isdisjoint(
-                reached
-            ):
-                missed = ["is never run"]
-            yield from (f"`{site.code}` {text}" for text in missed)
 
 
 def _least_telling(find: Find) -> tuple[bool, int]:

@@ -70,11 +70,17 @@ def breached(args: Args, slot: str, kind: Kind, what: str, random: Random) -> Ar
         return with_slot(args, slot, value.replace(holed))
     if value.items[at] not in known(value):
         return None
-    change = _odd_number if kind.sort in NUMERIC else _odd_text
-    applies = kind.sort in NUMERIC or (kind.sort != "dates" and value.type == "character")
-    item = change(value.items[at], what, random) if applies else None
+    item = odd_item(value.items[at], kind, what, random) if value.type != "factor" else None
     fitting = item is not None and (value.type != "integer" or isinstance(item, int))
     return with_slot(args, slot, _with_item(value, at, item)) if fitting else None
+
+
+def odd_item(item: Any, kind: Kind, what: str, random: Random) -> Any:
+    """A known item with `what` in it; None if it has no place there."""
+    if kind.sort in NUMERIC:
+        return _odd_number(item, what, random)
+    is_text = isinstance(item, str) and kind.sort != "dates"
+    return _odd_text(item, what, random) if is_text else None
 
 
 def _with_item(value: Value, at: int, item: Any) -> Value:
@@ -97,6 +103,7 @@ def _odd_text(text: str, what: str, random: Random) -> str | None:
         "accent": f"{accented} {text}" if " " in text else accented,
         "zero": re.sub(r"\d", "0", text),
         "case": other_case(text, random),
+        "hyphen": re.sub(r"(?<=\w) (?=\w)", random.choice(("-", " d'")), text, count=1),
         "blanks": random.choice((f" {text} ", text.replace(" ", "  ", 1))),
     }
     return odd.get(what)

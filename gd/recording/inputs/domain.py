@@ -17,11 +17,12 @@ NUMERIC = ("numbers", "whole numbers")
 FLAGS = (
     "may be missing", "increasing", "decreasing", "no repeats", "a size", "other labels too",
     "any case", "outer blanks", "inner blanks", "any length", "any characters", "accents",
+    "may be unmatched",
 )  # fmt: skip
 # What real data brings. Each is also the end of a key in reports/messages/cases.toml.
 BEYOND = (
     "missing", "zero", "negative", "fraction", "integer", "large", "repeat", "unsorted",
-    "reversed", "unknown", "accent", "case", "blanks", "refused",
+    "reversed", "unknown", "accent", "case", "blanks", "hyphen", "unmatched", "refused",
 )  # fmt: skip
 # Each field of `Kind` that holds a number or a slot, and how it is written.
 TERMS = {
@@ -211,6 +212,8 @@ def _kind(text: str, usual: Kind, domain: Domain) -> Kind:
     sort, *terms = [t.strip() for t in re.findall(rf"(?:{QUOTED}|[^;])+", text)] or [""]
     groups = NUMERIC, ("labels", "text")
     allowed = [*next((g for g in groups if usual.sort in g), [usual.sort]), "as given"]
+    if sort in FLAGS or sort.startswith("beyond:"):
+        sort, terms = "as given", [sort, *terms]
     if sort not in allowed:
         raise ValueError(f"it must start with {' or '.join(map(repr, dict.fromkeys(allowed)))}")
     kind = Kind(sort)

@@ -31,7 +31,7 @@ def infer(
     for name, slot in slots.items():
         _bound_length(slot, domain[name])
     _link_lengths(slots, domain, examples)
-    _relate(slots, domain, examples)
+    relate(slots, domain, examples)
     _find_keys(slots, domain)
     if answer:
         free = [n for n, slot in slots.items() if not slot.holds_limits]
@@ -104,7 +104,8 @@ def _link_lengths(slots: dict[str, Slot], domain: Domain, examples: Sequence[Arg
             domain[name].fewest = None  # one for each column of a matrix
 
 
-def _relate(slots: dict[str, Slot], domain: Domain, examples: Sequence[Args]) -> None:
+def relate(slots: dict[str, Slot], domain: Domain, examples: Sequence[Args]) -> None:
+    """Note the slots that bound each other, and those that are places in another."""
     values = [first_values(example) for example in examples]
     for low, high in permutations(slots.values(), 2):
         kind, other = domain[low.name], domain[high.name]
@@ -240,6 +241,7 @@ def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
         "unknown": is_code and not slot.optional,
         "accent": open_labels or (sentences and "accents" not in kind.flags),
         "case": open_labels or (free_text and "any case" not in kind.flags),
+        "hyphen": sentences and bool(slot.meets(r"strsplit|str_split.*|word|.*[tT]itle.*")),
         "blanks": sentences and not {"outer blanks", "inner blanks"} <= kind.flags,
     }
     return [reason for reason, applies in brings.items() if applies]

@@ -10,19 +10,19 @@ from gd.recording.inputs.slots import known
 from gd.recording.inputs.vocabulary import (
     CASELESS,
     COMPARING,
+    GAP_LEAVING,
     GROUPING,
     MISSING,
-    MISSING_LABELS,
     SIZED_BY_ALL,
     SIZED_BY_THE_REST,
     SORTING,
+    TEXT,
     TRIMMING,
 )
 
 MOST_CODES = 40
 SMALL_SHARE = 0.25
 SEPARATORS = ("-", "/")
-SHIFTS = {"lag", "lead"}
 OTHER_CODE = "outro"
 
 
@@ -53,12 +53,9 @@ def _may_be_missing(slot: Slot) -> bool:
         return False
     if slot.is_lone or slot.optional:
         return any(m.use.args[m.at].far <= slot.names for m in slot.meets(r"is\.na", "near"))
-    labelled = [m for m in slot.meets(".*") if MISSING_LABELS.intersection(m.use.labels)]
-    # R may only be seeing to the gap that a shift leaves.
-    direct = (
-        m for m in labelled + slot.meets(MISSING) if SHIFTS.isdisjoint(m.use.args[m.at].through)
-    )
-    return any(direct) or slot.meets_with_its_table(MISSING)
+    # R may only be seeing to the gap that a shift, a search or a join leaves.
+    direct = (m for m in slot.guards() if GAP_LEAVING.isdisjoint(m.use.args[m.at].through))
+    return any(not slot.is_after_gaps(m.use) for m in direct) or slot.meets_with_its_table(MISSING)
 
 
 def _bound_numbers(slot: Slot, kind: Kind) -> None:
@@ -142,7 +139,7 @@ def _speaks_of_negatives(slot: Slot) -> bool:
     if any(n < 0 or (n == 0 and call in below) for call, n in _tests(slot)):
         return True
     positive = slot.meets("log.*|sqrt", "near") or any(m.at for m in slot.meets("/", "near"))
-    how = "near" if slot.is_lone or positive else "far"
+    how = "near" if slot.is_lone or slot.is_column or positive else "far"
     return bool(slot.meets("abs|sign", how))
 
 
@@ -173,7 +170,10 @@ def _choose_labels(slot: Slot, kind: Kind) -> None:
 def _freedoms_of_text(slot: Slot) -> Iterator[str]:
     patterns, text = " ".join(slot.patterns()), "".join(slot.items)
     blank_runs = re.search(r"(\\s|\[:space:\]\]| \]?)[+*{]", patterns) or slot.meets("str_squish")
-    caseless = slot.source.mentions("ignore[._]case") or "(?i)" in patterns
+    uses = [meeting.use for meeting in slot.meets(TEXT)]
+    wrapped = any(arg.through & {"regex", "fixed", "coll"} for use in uses for arg in use.args)
+    caseless = any("ignore.case" in use.labels for use in uses) or "(?i)" in patterns
+    caseless |= wrapped and slot.source.mentions("ignore_case")
     letters = re.search(r"\\[wWp]|\[:(alpha|alnum|upper|lower|punct):", patterns)
     accented = not (text + patterns + "".join(slot.constant_texts())).isascii()
     freedoms = {

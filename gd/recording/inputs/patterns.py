@@ -23,14 +23,20 @@ def sample(pattern: str, random: Random) -> str:
 
 
 @cache
-def _parsed(pattern: str) -> Any:
+def compiled(pattern: str) -> re.Pattern[str]:
+    """R's pattern, for any letter case; one that Python cannot read is empty."""
     pattern = re.sub(r"\[:(\w+):\]", lambda found: POSIX.get(found[1], ""), pattern)
-    pattern = re.sub(r"\\p\{L\w?\}", r"\\w", pattern)
     try:
         with warnings.catch_warnings(action="ignore"):
-            return import_module("re._parser").parse(pattern)
+            return re.compile(re.sub(r"\\p\{L\w?\}", r"\\w", pattern), re.IGNORECASE)
     except (re.error, OverflowError):
-        return []
+        return re.compile("")
+
+
+@cache
+def _parsed(pattern: str) -> Any:
+    with warnings.catch_warnings(action="ignore"):
+        return import_module("re._parser").parse(compiled(pattern).pattern)
 
 
 def _text(parts: Any, random: Random, groups: dict[int, str]) -> str:

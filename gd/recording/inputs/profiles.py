@@ -6,18 +6,23 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 from gd.recording.inputs.domain import Domain
 from gd.recording.inputs.slots import day_of, inner_slots, known, rank_of, slots
-from gd.recording.inputs.uses import Meeting, Source
+from gd.recording.inputs.uses import Meeting, Source, Use
 from gd.recording.inputs.vocabulary import (
     CASELESS,
     COMPUTING,
+    KEEPING_TIES,
     MATCHING,
+    MISSING,
+    MISSING_LABELS,
+    OUTER_JOINS,
     PATTERN_FIRST,
     PATTERN_SECOND,
+    SPREADING,
     TEXT,
     TRIMMING,
 )
@@ -47,6 +52,27 @@ class Slot:
         """Whether the whole of its table reaches such a call."""
         whole = self.source.meetings([self.parameter], calls) if self.is_column else []
         return any(not meeting.others.far for meeting in whole)
+
+    def guards(self) -> list[Meeting]:
+        """The calls that it reaches which see to a missing value."""
+        labelled = [m for m in self.meets(".*") if MISSING_LABELS.intersection(m.use.labels)]
+        return labelled + self.meets(MISSING)
+
+    def is_optional_in(self, use: Use) -> bool:
+        """Whether a call joins its table to rows that need not have a match there."""
+        sides = OUTER_JOINS.get(use.call, [])
+        if use.call == "merge":
+            sides = [
+                at for at, own in enumerate(("all.y", "all.x")) if {"all", own} & {*use.labels}
+            ]
+        return any(self.parameter in arg.far for at, arg in enumerate(use.args) if at in sides)
+
+    def is_after_gaps(self, use: Use) -> bool:
+        """Whether an earlier call can leave gaps in this column."""
+        earlier = takewhile(lambda other: other is not use, self.source.uses)
+        return self.is_column and any(
+            self.is_optional_in(other) or re.fullmatch(SPREADING, other.call) for other in earlier
+        )
 
     @cached_property
     def items(self) -> list[Any]:
@@ -79,7 +105,8 @@ class Slot:
         return "as given"
 
     def _is_taken_apart(self) -> bool:
-        as_data = [m for m in self.meets(TEXT) if m.at != _pattern_place(m)]
+        whole = (m for m in self.meets(TEXT) if not m.use.args[m.at].through & {"%in%", "=="})
+        as_data = [m for m in whole if m.at != _pattern_place(m)]
         is_option = self.optional and self.is_lone and not self.meets(f"{CASELESS}|{TRIMMING}")
         return bool(as_data) and not self.names_a_column and not is_option
 
@@ -107,6 +134,12 @@ class Slot:
     @property
     def repeats(self) -> bool:
         return any(len(set(items)) < len(items) for items in map(known, self.values))
+
+    @property
+    def is_ranked(self) -> bool:
+        """Whether R looks for its top or its ranks, in a way that keeps ties."""
+        at_an_end = (m.others.through & {"max", "min"} for m in self.meets("=="))
+        return any(at_an_end) or bool(self.meets(KEEPING_TIES))
 
     @property
     def is_identifier(self) -> bool:

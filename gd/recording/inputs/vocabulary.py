@@ -28,3 +28,8 @@ TEXT = (
     rf"{PATTERN_FIRST}|{PATTERN_SECOND}|{CASELESS}|trimws|nchar|substr(ing)?|chartr|iconv|stri_.*"
     r"|str_(?!c$|glue|sort|order).*|word|parse_number|as\.(numeric|integer)|utf8ToInt"
 )
+# These give NA where no input was missing: as a value, and in a table's new rows or cells.
+GAP_LEAVING = {"lag", "lead", "str_extract", "str_match", "match", "cut", "na_if"}
+SPREADING = "complete|pivot_wider|spread"
+OUTER_JOINS = {"left_join": [1], "right_join": [0], "full_join": [0, 1]}  # with the optional sides
+KEEPING_TIES = r"slice_m(in|ax)|top_n|(min_|dense_|percent_)?rank"  # as does x == max(x)

@@ -7,9 +7,12 @@ from collections.abc import Iterable, Iterator
 from statistics import median
 from typing import Any
 
+from gd.recording.inputs.breaches import reason
+from gd.recording.inputs.vocabulary import KEEPING_TIES
 from gd.recording.scripts.flow import TIE
 from gd.recording.scripts.replay import Replay, Replayer
-from gd.recording.scripts.samples import FEW_LEVELS, Sample
+from gd.recording.scripts.rows import FEW_LEVELS
+from gd.recording.scripts.samples import Sample
 from gd.suites.cases import Case
 from gd.text import simplified
 from gd.values.align import Place, part_of
@@ -42,7 +45,11 @@ class Answers:
         writers = replayer.flow.last_writer
         self._built_on = [n for n in self.given.results if writers.get(n) in self.behind]  # and it
         names = {name for at in self.behind for name in replayer.words[at].names}
-        self._minds_na = any(map(MINDS_NA.fullmatch, replayer.words[self.behind[-1]].names))
+        self._strings = {text for at in self.behind for text in replayer.words[at].strings}
+        last = {*replayer.words[self.behind[-1]].names}
+        self._minds_na = any(map(MINDS_NA.fullmatch, last))
+        self._minds_ties = any(re.fullmatch(KEEPING_TIES, name) for name in last)
+        self._minds_ties |= "==" in last and bool(last & {"max", "min"})
         self.iterative = "glm" in names
         self._share = max((share for share, some in LOOSER.items() if names & some), default=PLAIN)
         self._spread: dict[str, float] = defaultdict(float)  # as a share, by a part's first label
@@ -72,9 +79,14 @@ class Answers:
         hollow = _has_gaps(value) and not self._has_gaps
         if sample.way == "gaps" and (hollow or not self._minds_na):
             return None
+        if sample.way == "ties" and not self._minds_ties:  # else their order is an accident
+            return None
         # x[1:3] of two, or the mean of a group that a sample has emptied, is nobody's lesson.
-        emptied = sample.way != "gaps" and not _parts_lacking_numbers(value) <= self._gappy
+        lacks_input = sample.way == "gaps" or sample.beyond == reason("missing")
+        emptied = not lacks_input and not _parts_lacking_numbers(value) <= self._gappy
         if emptied or (hollow and sample.way == "tiny"):
+            return None
+        if self._is_led_astray(value, sample):
             return None
         if sample.beyond or self.is_thin(replay):
             case.role, case.reason = "beyond", sample.beyond or "beyond-thin"
@@ -84,6 +96,15 @@ class Answers:
         given = self.given.inputs
         case.may_raise |= any(replay.inputs[n].height < given[n].height for n in self._draws)
         return case if settled else None
+
+    def _is_led_astray(self, value: Value, sample: Sample) -> bool:
+        """Whether a summary has a group for a made-up or a missing label that R's code lacks.
+
+        An honest script may list the given groups, and need not sort a new one as R does.
+        """
+        rows = max((table.height for table in sample.args.values()), default=0)
+        new = _labels(value) - _labels(self.given.results[self.variable]) - self._strings
+        return 2 * value.height < rows and not new.isdisjoint(sample.made_up)
 
     def variety(self) -> int:
         """How many different answers its graded cases have."""
@@ -103,10 +124,10 @@ class Answers:
         sizes = [dict(_sizes(tree(case.expected.value or Value("null")))) for case in self.cases]
         for case, own in zip(self.cases, sizes, strict=True):
             for part, size in own.items():
-                others = [other[part] for other in sizes if part in other]
+                others = [other[part] for other in sizes if other.get(part, 0) > NOISE]
                 share = max(self._share, MARGIN * self._spread[part.partition("/")[0]])
-                slack = share * max(size, median(others) / 1000)
-                case.tolerances[part] = float(f"{slack if max(others) > NOISE else NOISE:.2g}")
+                slack = share * max(size, median(others or [0]) / 1000)
+                case.tolerances[part] = float(f"{slack if others else NOISE:.2g}")
 
     def _measure(self, case: Case, others: list[Value]) -> bool:
         """Note how far the other answers lie; False if it is too far to hold anyone to."""
@@ -162,6 +183,14 @@ def _skeleton(value: Value) -> set[tuple[str | None, object]]:
         if len(levels) <= FEW_LEVELS and repeats:
             found.update((name, level) for level in levels)
     return found
+
+
+def _labels(value: Value) -> set[object]:
+    """The names and the texts in a result, at any depth."""
+    found: set[object] = {n for side in (value.names, *(value.dimnames or ())) for n in side or ()}
+    if value.type in ("frame", "list"):
+        return found.union(*map(_labels, value.items))
+    return found.union(value.items if value.type in ("character", "factor") else ())
 
 
 def _has_gaps(value: Value) -> bool:

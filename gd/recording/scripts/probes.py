@@ -7,8 +7,8 @@ from gd.suites.cases import Mutant
 from gd.values.codec import Data, from_plain
 from gd.values.outcome import Outcome
 
-MOST_MUTANTS = 14  # for a result
-MOST_TRIES = 450  # of a mutant on a case
+MOST_MUTANTS = 20  # for a result
+MOST_TRIES = 500  # of a mutant on a case
 SECONDS = 2.0
 
 

@@ -3,14 +3,18 @@
 import json
 import re
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from gd.errors import InputError
 from gd.files import MOST_BYTES, encoding_of, read_text
 from gd.live_r.session import RError, RSession
 from gd.recording.scripts.flow import SEEDS, Flow, Step
+from gd.recording.watching import Site
 from gd.suites.cases import Args
 from gd.suites.script import SHIFT, Input, Layout, file_bytes, read_cells
 from gd.suites.spec import InputSpec
@@ -28,13 +32,17 @@ class Words(Data):
     numbers: list[float]
     strings: list[str]
     names: list[str]
-    guarded: list[str]  # the names that it takes care not to have a missing value in
 
 
 class _Reply(Data):
     steps: list[Step]
     taken: list[Value]
     results: list[Value]
+
+
+class Watched(Data):
+    marks: list[int] = []
+    gaps: dict[str, list[float | None]] = {}  # how far each number is above an edge, by that edge
 
 
 @dataclass
@@ -60,6 +68,7 @@ class Replayer:
         self.r, self.script, self.specs, self._results = r, script, specs, results
         self.tables, self.layouts, self._seconds = tables, layouts, seconds
         self._places: dict[str, int] = {}  # of the statement that types or draws each input
+        self._last: tuple[Args, Replay] | None = None
         try:
             r.prepare("load_script", script=script)
             self.words = from_plain(r.ask("constants", script=script), list[Words])
@@ -80,8 +89,46 @@ class Replayer:
 
         With `results`, only the statements behind those run, and `epsilon` is where glm stops.
         """
+        if not results and self._last and self._last[0] is args:
+            return self._last[1]
         only = sorted(self.flow.slice(self.flow.last_writer[n] for n in results)) if results else []
         results, taken = results or self._results, {} if results else self._places
+        with self._job(args, only) as job:
+            found = self.r.ask(
+                "replay",
+                20 * self._seconds,
+                taken=[self.specs[name].r or name for name in taken],
+                taken_at=[at + 1 for at in taken.values()],
+                results=results,
+                epsilon=epsilon,
+                **job,
+            )
+        reply = from_plain(found, _Reply)
+        inputs = self.tables | args | dict(zip(taken, reply.taken, strict=True))
+        replay = Replay(reply.steps, inputs, dict(zip(results, reply.results, strict=True)))
+        self._last = self._last if only else (args, replay)
+        return replay
+
+    @cached_property
+    def sites(self) -> list[Site]:
+        """The tests and the edges in the statements behind the results."""
+        writers = self.flow.last_writer
+        behind = self.flow.slice(writers[name] for name in self._results if name in writers)
+        places = [at + 1 for at in sorted(behind) if not self.flow.steps[at].setting]
+        return from_plain(self.r.prepare("script_sites", places=places), list[Site])
+
+    def watch(self, args: Args, measure: str = "") -> Watched:
+        """What the sites reach on some inputs; `measure` is as in live_r/R/replay.R."""
+        only = sorted(self.flow.slice(site.statement - 1 for site in self.sites))
+        if not only:
+            return Watched()
+        with self._job(args, only) as job:
+            found = self.r.ask("watch", 20 * self._seconds, measure=measure, **job)
+        return from_plain(found, Watched)
+
+    @contextmanager
+    def _job(self, args: Args, only: list[int]) -> Iterator[dict[str, Any]]:
+        """What R needs for a run on some inputs, whose files exist meanwhile."""
         tables = self.tables | {name: args[name] for name in self.tables if name in args}
         typed = [name for name in self._places if name in args and self.specs[name].kind == "typed"]
         with tempfile.TemporaryDirectory(dir=self.r.folder) as folder:
@@ -89,23 +136,14 @@ class Replayer:
             for name, layout in self.layouts.items():
                 given[name] = path = str(Path(folder, Path(name).name))
                 Path(path).write_bytes(file_bytes(tables[name], layout))
-            found = self.r.ask(
-                "replay",
-                20 * self._seconds,
-                given=given,
-                typed=[args[name] for name in typed],
-                typed_at=[self._places[name] + 1 for name in typed],
-                taken=[self.specs[name].r or name for name in taken],
-                taken_at=[at + 1 for at in taken.values()],
-                results=results,
-                only=[at + 1 for at in only],
-                shift=args[SHIFT].items[0] if SHIFT in args else 0,
-                epsilon=epsilon,
-                seconds=self._seconds,
-            )
-        reply = from_plain(found, _Reply)
-        inputs = args | tables | dict(zip(taken, reply.taken, strict=True))
-        return Replay(reply.steps, inputs, dict(zip(results, reply.results, strict=True)))
+            yield {
+                "given": given,
+                "typed": [args[name] for name in typed],
+                "typed_at": [self._places[name] + 1 for name in typed],
+                "only": [at + 1 for at in only],
+                "shift": args[SHIFT].items[0] if SHIFT in args else 0,
+                "seconds": self._seconds,
+            }
 
     def inputs_behind(self, variable: str) -> list[str]:
         behind = self.flow.behind(variable)

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from datetime import date, datetime, timedelta
+from decimal import Decimal
 from typing import Any
 
 from gd.r.numerals import format_number
+from gd.recording.inputs.draws import FIRST_DAY, LAST_DAY
+from gd.recording.inputs.slots import day_of, day_text
 from gd.text import simplified
 from gd.values.value import Value
 
 MISSING = (None, "", "NA")
+FEW_LEVELS = 6  # a column with no more is a category, and a sample has each of its levels
 NUMBER = re.compile(r"-?\d+([.,]\d+)?([eE][-+]?\d+)?")
+AMOUNT = re.compile(r"((?:^-)?\d+(?:[.,]\d+)*)")  # as in R$ 1.200,50 or 350 g
 
 
 def with_rows(table: Value, rows: Sequence[int]) -> Value:
@@ -56,18 +59,26 @@ def gap_in(table: Value, at: int) -> str:
     return "" if "" in cells or (numeric and not spelled and len(table) > 1) else "NA"
 
 
-def day_in(cell: Any) -> date | None:
-    """The day that a cell's text spells, if it does."""
-    with suppress(ValueError, TypeError):
-        return datetime.strptime(cell, date_format(cell)).date()
-    return None
+def decimal_mark(column: Value) -> str:
+    texts = (cell for cell in column.items[:1000] if isinstance(cell, str))
+    return "," if any(re.search(r",(\d\d?|\d{4,})(?!\d)", cell) for cell in texts) else "."
 
 
-def moved(cell: str, days: int) -> str:
-    """A date's text, some days later."""
-    spelling = date_format(cell)
-    return (datetime.strptime(cell, spelling) + timedelta(days)).strftime(spelling)
-
-
-def date_format(cell: str) -> str:
-    return "%d/%m/%Y" if "/" in cell else "%Y-%m-%d"
+def shifted(cell: Any, steps: int, decimal: str) -> Any:
+    """A cell whose date or lone number has moved by units of its last digit; else None."""
+    if isinstance(cell, str) and (day := day_of(cell)):
+        moved = day + steps / 60 ** cell.count(":") / (24 if ":" in cell else 1)
+        return day_text(moved, cell) if FIRST_DAY < moved < LAST_DAY else None
+    if not isinstance(cell, str):
+        text = None if number_in(cell) is None else shifted(f"{cell:.15g}", steps, ".")
+        return text and type(cell)(text)
+    parts, thousands = AMOUNT.split(cell), "." if decimal == "," else ","
+    if len(parts) != 3 or parts[1].count(decimal) > 1:
+        return None
+    before, digits, after = parts
+    number = Decimal(digits.replace(thousands, "").replace(decimal, "."))
+    number += Decimal(steps).scaleb(int(number.as_tuple().exponent))
+    if number < 0 and (before or after):
+        return None
+    text = format(number, ",f" if thousands in digits else "f")
+    return before + text.translate(str.maketrans(".,", decimal + thousands)) + after

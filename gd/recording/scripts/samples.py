@@ -1,252 +1,151 @@
-"""Other inputs for a script: subsets, shuffles and resamples of its tables, and other draws."""
+"""Other inputs for a script: samples of its tables, some with made-up cells, and other draws."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import count, cycle, permutations, product
+from itertools import count, cycle
 from random import Random
 from typing import NamedTuple
 
-from gd.errors import InputError
+from gd.recording.inputs.breaches import reason
+from gd.recording.scripts.aims import Edit, Tailor, edited
+from gd.recording.scripts.columns import BEYOND, columns_of
+from gd.recording.scripts.edges import edge_aims
+from gd.recording.scripts.joins import main_table
+from gd.recording.scripts.novelties import novel_aims, odd_aims, twins
 from gd.recording.scripts.replay import Replayer
-from gd.recording.scripts.rows import (
-    MISSING,
-    cell_for,
-    day_in,
-    gap_in,
-    moved,
-    named_columns,
-    number_in,
-    with_column,
-    with_rows,
-)
+from gd.recording.scripts.rows import FEW_LEVELS, gap_in
+from gd.recording.scripts.subsets import Subsets
 from gd.recording.scripts.typed import TypedInputs
 from gd.suites.cases import Args
 from gd.suites.script import SHIFT
-from gd.text import simplified
 from gd.values.value import Value
 
 SIZES = (30, 15, 41, 24, 60, 21, 37, 120, 18, 53, 75)
 TINY = (4, 3, 5, 6)
-WAYS = ("subset", "shuffle", "edges", "balanced", "resample")
-FEW_LEVELS = 6  # a column with no more is a category, and a sample has each of its levels
-TERMS = ("as given", "may be missing", "beyond: missing")  # of a column's domain
-SMALL_TABLE = 200  # rows; one that is joined to a larger table is cut only in some ways
-CUTTING = ("subset", "edges", "tiny")
+WAYS = ("subset", "shuffle", "edges", "novel", "balanced", "resample")
+EDITED = 48  # rows of the sample in which cells are changed
+GAPS = 0.15  # of a column's cells
+MOST_FOCUSED = 8
 
 
 class Sample(NamedTuple):
     way: str
     args: Args  # the inputs that differ from the given ones
     beyond: str = ""  # what it brings that the given data lacks
-
-
-def column_domains(replayer: Replayer, name: str) -> dict[str, str]:
-    """A table's used columns keep their given values, but may lack one where R speaks of that."""
-    table = replayer.tables[name]
-    domains: dict[str, str] = {}
-    for said in replayer.words:
-        for at in named_columns(table, (*said.names, *said.strings)):
-            column = str((table.names or ())[at])
-            domains.setdefault(column, TERMS[0])
-            if column in said.guarded:
-                domains[column] = "; ".join(TERMS[:2])
-    return domains
+    made_up: frozenset[object] = frozenset()  # cells, with None for what a join will lack
 
 
 class Sampler:
     def __init__(self, replayer: Replayer, random: Random) -> None:
         self.replayer, self.random = replayer, random
-        self.words = replayer.spoken
-        for name in replayer.tables:
-            for column, text in replayer.specs[name].domain.items():
-                if {term.strip() for term in text.split(";")} - {*TERMS}:
-                    terms = ", ".join(f"`{term}`" for term in TERMS)
-                    raise InputError(
-                        f"In suite.toml, the domain of {name}, `{column}`: use {terms}."
-                    )
-        self.typed = TypedInputs(replayer, random)
+        self.columns = columns_of(replayer)
+        for name, columns in self.columns.items():
+            columns.edit(replayer.specs[name].domain)
+        self.subsets, self.typed = Subsets(replayer, random), TypedInputs(replayer, random)
         self.draws = any(spec.kind == "drawn" for spec in replayer.specs.values())
 
     def samples(self, scale: int = 1) -> Iterator[Sample]:
         """Endless samples of the lesson's kind, each way and size in turn."""
         for turn, way, size in zip(count(), cycle(WAYS), cycle(SIZES)):
-            args = self._tables(way, scale * size)
-            repeats = way == "resample" and args and not self._has_repeats
+            tailor = self._tailor(way) if scale == 1 else None
+            if tailor and tailor.aims:
+                yield _tailored(way, *tailor.sample())
+                continue
+            args = self.subsets.of("subset" if way == "novel" else way, scale * size)
+            repeats = way == "resample" and args and not self.subsets.has_repeats
             only_numbers = not (args or self.draws or self.typed.data)
             args |= self.typed.inside(with_number=only_numbers or turn % 3 == 2) | self._seed()
             args = self.typed.at_edges(args) if way == "edges" else args
-            yield Sample(
-                way if self.replayer.tables else "varied", args, "beyond-repeat" if repeats else ""
-            )
+            name = "varied" if not self.replayer.tables else "subset" if tailor else way
+            yield Sample(name, args, reason("repeat") if repeats else "")
+
+    def focused(self) -> Iterator[Sample]:
+        """Samples with a third of their rows on one edge, to get past whatever else R asks."""
+        ties = [aim for aim in self._edges.aims if aim.rows > 1]
+        for aim in ties[:MOST_FOCUSED]:
+            yield _tailored("edges", *self._edges.sample([aim._replace(rows=EDITED // 3)]))
 
     def tiny(self) -> Iterator[Sample]:
         """Samples that a person can follow by hand."""
         for size in TINY:
-            if args := self._tables("tiny", size) | self.typed.tiny(size):
+            source = self._edges.sample()[0] if size % 2 and self._edges.aims else {}
+            if args := self.subsets.of("tiny", size, source) | self.typed.tiny(size):
                 yield Sample("tiny", args | self._seed())
 
-    def gaps(self) -> Iterator[Sample]:
-        """Samples with values missing from the columns whose domain allows that."""
+    def spoken_of(self) -> Iterator[Sample]:
+        """Samples with the missing values, the unmatched keys and the ties that R sees to."""
         for size in SIZES[:2]:
-            if args := self._with_gaps("may be missing", size):
-                yield Sample("gaps", args)
+            yield from self._with_gaps("gaps", self._marked("may be missing"), size)
+        yield from self._unmatched("unmatched", self._marked("may be unmatched"))
+        if self.columns:
+            main, args = (
+                self.columns[main_table(self.replayer)],
+                self.subsets.of("subset", 2 * FEW_LEVELS),
+            )
+            if edits := list(twins(main, args, self.random)):
+                yield Sample("ties", edited(args, edits) | self._seed())
 
     def beyond(self) -> Iterator[Sample]:
         """Samples with something that real data brings, and the given data lacks."""
-        yield from (Sample("beyond", args, reason) for reason, args in self.typed.beyond())
-        if args := self._with_gaps("beyond: missing", SIZES[0]):
-            yield Sample("beyond", args, "beyond-missing")
+        yield from (Sample("beyond", args, why) for why, args in self.typed.beyond())
+        for what in BEYOND:
+            if marked := self._marked(what):
+                yield from (s._replace(beyond=reason(what)) for s in self._bringing(what, marked))
 
-    def _with_gaps(self, term: str, size: int) -> Args:
-        """A sample with blanks in each column whose domain has a term; nothing if none has."""
-        marked = {
-            name: [column for column, text in spec.domain.items() if term in text]
-            for name, spec in self.replayer.specs.items()
-            if name in self.replayer.tables
-        }
-        args = self._tables("subset", size) if any(marked.values()) else {}
-        for name in args:
-            for at in named_columns(args[name], marked[name]):
-                in_file = name in self.replayer.layouts
-                blank = gap_in(self.replayer.tables[name], at) if in_file else None
-                cells = (
-                    blank if self.random.random() < 0.15 else c for c in args[name].items[at].items
-                )
-                args[name] = with_column(args[name], at, cells)
-        return args and args | self._seed()
+    def _bringing(self, what: str, marked: list[tuple[str, int]]) -> Iterator[Sample]:
+        if what == "missing":
+            yield from self._with_gaps("beyond", marked, SIZES[0])
+        elif what == "unmatched":
+            yield from self._unmatched("beyond", marked)
+        else:
+            aims = odd_aims(self.columns, self._base, what, self.random)
+            edits = [e for aim in aims for e in aim.edits[:: len(aim.edits) // aim.rows + 1]]
+            yield Sample("beyond", edited(self._base, edits))
+
+    def _marked(self, term: str) -> list[tuple[str, int]]:
+        """Each table and column whose domain has a flag, or has something beyond it."""
+        return [
+            (name, columns.places[column])
+            for name, columns in self.columns.items()
+            for column, kind in columns.domain.items()
+            if term in kind.flags or term in kind.beyond
+        ]
+
+    def _with_gaps(self, way: str, marked: list[tuple[str, int]], size: int) -> Iterator[Sample]:
+        tables = self.replayer.tables
+        args = tables | self.subsets.of("subset", size) if marked else {}
+        for name, at in marked:
+            blank = gap_in(tables[name], at) if name in self.replayer.layouts else None
+            rows = (row for row in range(args[name].height) if self.random.random() < GAPS)
+            args = edited(args, (Edit(name, at, row, blank) for row in rows))
+        if args:
+            yield Sample(way, args | self._seed())
+
+    def _unmatched(self, way: str, marked: list[tuple[str, int]]) -> Iterator[Sample]:
+        if marked:
+            args = self.subsets.unmatched(self._base, [name for name, _ in marked])
+            yield Sample(way, args, made_up=frozenset([None]))
 
     def _seed(self) -> Args:
         return {SHIFT: Value("integer", [self.random.randrange(1, 10**6)])} if self.draws else {}
 
-    def _tables(self, way: str, size: int) -> Args:
-        """The largest table sampled, and the others with all the rows that it refers to."""
-        tables = self.replayer.tables
-        if not tables:
-            return {}
-        main = max(tables, key=lambda name: tables[name].height)
-        found = {main: self._sampled(tables[main], way, size)}
-        for name, table in tables.items():
-            key = self._keys.get(name)
-            if name == main:
-                continue
-            if key is None:  # repeats could be those of a key that went unseen
-                found[name] = self._sampled(table, "subset" if way == "resample" else way, size)
-            elif table.height > SMALL_TABLE or (table.height > 2 * FEW_LEVELS and way in CUTTING):
-                keys = _as_keys(table.items[key[0]])
-                wanted = {*_as_keys(found[main].items[key[1]]), *self.random.sample(keys, 3)}
-                found[name] = with_rows(table, [r for r, k in enumerate(keys) if k in wanted])
-            elif way == "shuffle":
-                found[name] = self._sampled(table, way, table.height, whole=True)
-        return found
-
-    def _sampled(self, table: Value, way: str, size: int, *, whole: bool = False) -> Value:
-        random, total = self.random, table.height
-        if whole or (
-            total in self.replayer.numbers and way != "tiny"
-        ):  # the script counts on that many rows
-            size = total
-        elif size >= total:
-            size = total - random.randrange(min(total, 1 + total // 3)) if total else 0
-        rows = set(random.sample(range(total), size))
-        least = max(2, size // 5) if way == "balanced" else 2  # rows of each level
-        if way != "tiny":
-            for groups in self._categories(table):
-                for group in (group for group in groups if len(rows.intersection(group)) < least):
-                    rows.update(random.sample(group, min(least, len(group))))
-        chosen = sorted(rows)
-        if way == "resample" and chosen:
-            chosen += random.choices(chosen, k=len(chosen) // 3 + 1)
-        if way in ("shuffle", "balanced", "resample") or size == total:
-            random.shuffle(chosen)
-        sample = with_rows(table, chosen)
-        at_edges = way == "edges" or (way == "tiny" and size % 2 == 1)
-        return (
-            self._spans_at_edges(self._at_edges(table, sample)) if at_edges and chosen else sample
-        )
-
-    def _categories(self, table: Value) -> Iterator[list[list[int]]]:
-        """The rows of each level of each category; of any other column, those that lack a value."""
-        for at in named_columns(table, self.words):
-            groups = defaultdict(list)
-            for row, cell in enumerate(table.items[at].items):
-                groups[cell].append(row)
-            if len(groups) <= FEW_LEVELS:
-                yield list(groups.values())
-            else:
-                yield [groups[cell] for cell in MISSING if cell in groups]
-
-    def _at_edges(self, table: Value, sample: Value) -> Value:
-        """With some cells set to the numbers that the script has beside their column."""
-        for said in self.replayer.words:
-            for at in named_columns(table, said.names):
-                column = table.items[at]
-                known = [n for n in map(number_in, set(column.items)) if n is not None]
-                if len(known) <= FEW_LEVELS or len(known) < len(set(column.items)) - 2:
-                    continue
-                whole = all(number.is_integer() for number in known)
-                edges = [n for n in said.numbers if min(known) <= n <= max(known)]
-                cells = list(sample.items[at].items)
-                beside = [
-                    n + step
-                    for step in (1, -1)
-                    for n in edges
-                    if min(known) + 1 <= n <= max(known) - 1
-                ]
-                for edge in (n for n in [*beside, *edges] if n.is_integer() or not whole):
-                    cells[self.random.randrange(len(cells))] = cell_for(edge, column)
-                sample = with_column(sample, at, cells)
-        return sample
-
-    def _spans_at_edges(self, sample: Value) -> Value:
-        """With some dates moved, so that the days between two columns are the script's numbers."""
-        used = named_columns(sample, self.words)
-        days = {at: list(map(day_in, sample.items[at].items)) for at in used}
-        numbers = {n for n in self.replayer.numbers if n.is_integer()}
-        for start, end in permutations((at for at in used if any(days[at])), 2):
-            spans = {
-                r: (b - a).days
-                for r, (a, b) in enumerate(zip(days[start], days[end], strict=True))
-                if a and b
-            }
-            if not spans or min(spans.values()) < 0:
-                continue
-            cells = list(sample.items[end].items)
-            edges = [
-                n for n in sorted(numbers) if min(spans.values()) / 2 < n < 2 * max(spans.values())
-            ]
-            for row, edge in zip(self.random.sample(list(spans), len(spans)), edges, strict=False):
-                cells[row] = moved(cells[row], int(edge) - spans[row])
-            return with_column(sample, end, cells)
-        return sample
+    def _tailor(self, way: str) -> Tailor | None:
+        return self._edges if way == "edges" else self._novel if way == "novel" else None
 
     @cached_property
-    def _keys(self) -> dict[str, tuple[int, int] | None]:
-        """How each table joins the largest one; those with the same columns do not."""
-        tables = self.replayer.tables
-        main = max(tables.values(), key=lambda table: table.height)
-        return {
-            n: self._key(table, main) for n, table in tables.items() if table.names != main.names
-        }
-
-    def _key(self, table: Value, main: Value) -> tuple[int, int] | None:
-        """The columns, of each table, by which they could be joined."""
-        names = [*map(str, set(table.names or ()) & set(main.names or ())), *self.words]
-        for at, other in product(named_columns(table, names), named_columns(main, names)):
-            ours, theirs = set(_as_keys(table.items[at])), set(_as_keys(main.items[other]))
-            shared, unique = len(ours & theirs), len(ours) == table.height
-            if shared > (1 if unique else FEW_LEVELS) and 2 * shared > min(len(ours), len(theirs)):
-                return at, other
-        return None
+    def _base(self) -> Args:
+        return self.replayer.tables | self.subsets.of("subset", EDITED) | self._seed()
 
     @cached_property
-    def _has_repeats(self) -> bool:
-        table = max(self.replayer.tables.values(), key=lambda table: table.height)
-        columns = [table.items[at] for at in named_columns(table, self.words)] or table.items
-        return len(set(zip(*(column.items for column in columns), strict=True))) < table.height
+    def _edges(self) -> Tailor:
+        aims = edge_aims(self.replayer, self.columns, self._base)
+        return Tailor(self.replayer, self._base, aims, self.random)
+
+    @cached_property
+    def _novel(self) -> Tailor:
+        aims = novel_aims(self.columns, self._base, self.random)
+        return Tailor(self.replayer, self._base, aims, self.random)
 
 
-def _as_keys(column: Value) -> list[str]:
-    """A column's cells, without the differences that a script tidies away before a join."""
-    keys = {cell: simplified(str(cell)) for cell in set(column.items)}
-    return [keys[cell] for cell in column.items]
+def _tailored(way: str, args: Args, edits: list[Edit]) -> Sample:
+    return Sample(way, args, made_up=frozenset(edit.cell for edit in edits))

@@ -25,8 +25,9 @@ class Steps:
         """Take the steps of the replay that R ran last; those with many rows are left out."""
         size = sum(value.size() for value in replay.inputs.values())
         places = [at + 1 for at in self._places]
+        before_it = sum(len(str(found)) for other, _, found in self._runs if other <= size)
         with suppress(RError):
-            if size <= LARGEST_CASE:
+            if size <= LARGEST_CASE and before_it < 2 * MOST_CHARACTERS:  # some values repeat
                 found = self._r.ask("script_steps", places=places, most=MOST_ROWS_FOLLOWED)
                 self._runs.append((size, case, found))
 

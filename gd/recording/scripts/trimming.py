@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from gd.recording.scripts.replay import Replayer
 from gd.recording.scripts.rows import (
     MISSING,
-    date_format,
     named_columns,
     number_in,
     with_column,
@@ -100,7 +99,7 @@ def _masked(column: Value) -> list[Any]:
         elif not isinstance(cell, str):
             codes[cell] = type(cell)(count)
         elif DATE.match(cell):
-            codes[cell] = day.strftime(date_format(cell))
+            codes[cell] = day.strftime("%d/%m/%Y" if "/" in cell else "%Y-%m-%d")
         else:
             codes[cell] = str(count) if numeric else f"x{count}"
     return [codes.get(cell, cell) for cell in column.items]

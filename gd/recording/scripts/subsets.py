@@ -1,0 +1,113 @@
+"""Choose rows of a script's tables, keeping their categories and the rows that join each other."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from random import Random
+
+from gd.recording.scripts.joins import Key, as_keys, keys_of, main_table, rarest_keys
+from gd.recording.scripts.replay import Replayer
+from gd.recording.scripts.rows import FEW_LEVELS, MISSING, named_columns, with_rows
+from gd.suites.cases import Args
+from gd.values.value import Value
+
+SMALL_TABLE = 200  # rows; one that is joined to a larger table is cut only in some ways
+CUTTING = ("subset", "edges", "tiny")
+SMALL_FAMILY = 8  # rows that share a key, on average
+
+
+class Subsets:
+    def __init__(self, replayer: Replayer, random: Random) -> None:
+        self._replayer, self._random, self._keys = replayer, random, keys_of(replayer)
+
+    def of(self, way: str, size: int, source: Args | None = None) -> Args:
+        """The largest table sampled, and the others with all the rows that it refers to.
+
+        Any tables of `source` stand in for the given ones.
+        """
+        if not self._replayer.tables:
+            return {}
+        given, main = self._replayer.tables, main_table(self._replayer)
+        tables = {name: (source or {}).get(name, table) for name, table in given.items()}
+        found = {main: self._sampled(tables[main], way, size, is_main=True)}
+        for name, table in tables.items():
+            key = self._keys.get(name)
+            if name == main:
+                continue
+            if key is None:  # repeats could be those of a key that went unseen
+                found[name] = self._sampled(table, "subset" if way == "resample" else way, size)
+            elif table.height > SMALL_TABLE or (table.height > 2 * FEW_LEVELS and way in CUTTING):
+                found[name] = self._referred_to(table, key, found[main])
+            elif way == "shuffle":
+                found[name] = with_rows(table, self._shuffled(list(range(table.height))))
+            elif table is not given[name]:
+                found[name] = table
+        return found
+
+    def unmatched(self, args: Args, names: list[str]) -> Args:
+        """With some tables lacking the rows for a few of the largest one's keys."""
+        args, main = dict(args), args[main_table(self._replayer)]
+        for name in filter(self._keys.__contains__, names):
+            key = self._keys[name]
+            used = rarest_keys(main.items[key.main])
+            lost = used[: len(used) // 8 + 1]
+            keys = enumerate(as_keys(args[name].items[key.own]))
+            args[name] = with_rows(args[name], [row for row, own in keys if own not in lost])
+        return args
+
+    @cached_property
+    def has_repeats(self) -> bool:
+        table = self._replayer.tables[main_table(self._replayer)]
+        named = named_columns(table, self._replayer.spoken)
+        columns = [table.items[at] for at in named] or table.items
+        return len(set(zip(*(column.items for column in columns), strict=True))) < table.height
+
+    def _referred_to(self, table: Value, key: Key, main: Value) -> Value:
+        """The rows that `main` refers to, and about as many others as the given table has."""
+        keys, wanted = as_keys(table.items[key.own]), set(as_keys(main.items[key.main]))
+        others = max(3, min(round(len(wanted) * key.spare / (1 - key.spare)), main.height))
+        wanted.update(self._random.sample(keys, min(others, len(keys))))
+        return with_rows(table, [row for row, own in enumerate(keys) if own in wanted])
+
+    def _shuffled(self, rows: list[int]) -> list[int]:
+        return self._random.sample(rows, len(rows))
+
+    def _sampled(self, table: Value, way: str, size: int, *, is_main: bool = False) -> Value:
+        random, total = self._random, table.height
+        if total in self._replayer.numbers and way != "tiny":  # the script counts on so many rows
+            size = total
+        elif size >= total:
+            size = total - random.randrange(min(total, 1 + total // 3)) if total else 0
+        order = random.sample(range(total), size)
+        rows = set(self._in_families(table, order) if is_main else order)
+        least = max(2, size // 5) if way == "balanced" else 2  # rows of each level
+        for groups in self._categories(table) if way != "tiny" else ():
+            for group in (group for group in groups if len(rows.intersection(group)) < least):
+                rows.update(random.sample(group, min(least, len(group))))
+        chosen = sorted(rows)
+        if way == "resample" and chosen:
+            chosen += random.choices(chosen, k=len(chosen) // 3 + 1)
+        in_order = way not in ("shuffle", "balanced", "resample") and size != total
+        return with_rows(table, chosen if in_order else self._shuffled(chosen))
+
+    def _in_families(self, table: Value, rows: list[int]) -> list[int]:
+        """As many rows, but each with those that share its key, such as one debt's payments."""
+        for key in self._keys.values():
+            keys, families = as_keys(table.items[key.main]), defaultdict(list)
+            for row, own in enumerate(keys):
+                families[own].append(row)
+            if len(keys) <= SMALL_FAMILY * len(families):
+                kin = dict.fromkeys(other for row in rows for other in families[keys[row]])
+                return list(kin)[: len(rows)]
+        return rows
+
+    def _categories(self, table: Value) -> Iterator[list[list[int]]]:
+        """The rows of each level of each category; of any other column, those that lack a value."""
+        for at in named_columns(table, self._replayer.spoken):
+            groups = defaultdict(list)
+            for row, cell in enumerate(table.items[at].items):
+                groups[cell].append(row)
+            if len(groups) <= FEW_LEVELS:
+                yield list(groups.values())
+            else:
+                yield [groups[cell] for cell in MISSING if cell in groups]

@@ -1,0 +1,54 @@
+"""What R's watchers report: the places that they watch in the source, and what each reached."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from gd.values.codec import Data
+
+# The marks of live_r/R/watch.R.
+FALSE, TRUE, MISSING, EQUAL, JUST_BELOW, JUST_ABOVE, INEXACT_HALF, ACCIDENT = range(1, 9)
+# The outcomes that each kind of site should have had, and how to say that one never came.
+OUTCOMES = {
+    "test": {TRUE: "is never true", FALSE: "is never false"},
+    "order": {TRUE: "is never true", FALSE: "is never false", EQUAL: "never meets a tie"},
+    "bound": {TRUE: "never takes its second value", FALSE: "never takes its first value"},
+    "edge": {EQUAL: "never meets an edge"},
+    "rank": {EQUAL: "never meets a tie"},
+}
+
+
+class Site(Data):
+    """A place in the source that is watched."""
+
+    kind: str  # one of OUTCOMES, "join" (of tests) or "accident"
+    code: str
+    statement: int = 0  # of a script, from 1
+
+
+class Mark(NamedTuple):
+    site: int  # from 1
+    edge: int  # which of the breaks of a `cut`
+    what: int
+
+
+def marks_of(codes: Iterable[int]) -> frozenset[Mark]:
+    return frozenset(Mark(code // 1000, code % 1000 // 10, code % 10) for code in codes)
+
+
+def has_tie(marks: frozenset[Mark]) -> bool:
+    return any(mark.what in (EQUAL, INEXACT_HALF) for mark in marks)
+
+
+def unreached(sites: Iterable[tuple[int, Site]], marks: Iterable[Mark]) -> list[str]:
+    """The outcomes of some numbered sites that no mark shows, in words."""
+    reached = {(mark.site, mark.what) for mark in marks}
+
+    def missed(number: int, site: Site) -> Iterator[str]:
+        outcomes = OUTCOMES.get(site.kind, {})
+        if TRUE in outcomes and reached.isdisjoint([(number, TRUE), (number, FALSE)]):
+            yield "is never run"
+        else:
+            yield from (text for what, text in outcomes.items() if (number, what) not in reached)
+
+    found = (f"`{site.code}` {text}" for number, site in sites for text in missed(number, site))
+    return list(dict.fromkeys(found))

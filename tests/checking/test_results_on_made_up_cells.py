@@ -1,0 +1,132 @@
+"""Mistakes that the given data hides, since it lacks something that the R code provides for."""
+
+import shutil
+import tomllib
+from datetime import datetime, timedelta
+
+import pytest
+
+from gd.errors import InputError
+from gd.recording.recorder import record
+from gd.suites.golden import read_golden
+from gd.suites.suite import find_suite
+
+LESSON = r"""
+library(dplyr)
+autos <- read.csv2("autos.csv")
+varas <- read.csv("varas.csv")
+horas <- function(x) as.numeric(as.POSIXct(x, format = "%d/%m/%Y %H:%M", tz = "UTC")) / 3600
+no_prazo <- sum(horas(autos$audiencia) - horas(autos$prisao) <= 24)
+fianca <- as.numeric(sub(",", ".", gsub("[R$ .]", "", autos$fianca)))
+altas <- sum(fianca[autos$idade >= 21] > 10 * varas$piso[1])
+paga <- sum(pmin(autos$idade, 90))
+roubos <- sum(grepl("roubo|latroc[íi]nio", tolower(autos$crime)))
+soltos <- mean(autos$decisao %in% c("livre", "relaxada"))
+regioes <- autos |> left_join(varas, by = "vara") |> count(regiao = coalesce(regiao, "outra"))
+maiores <- autos |> filter(pena == max(pena)) |> nrow()
+raros <- sum(nchar(autos$crime) > 500) + nrow(autos)
+foros <- read.csv("foros.csv")
+unidos <- nrow(left_join(autos, foros, by = "vara"))
+"""
+FAITHFUL = """
+import pandas as pd
+autos, varas = pd.read_csv("autos.csv", sep=";"), pd.read_csv("varas.csv")
+hora = lambda x: pd.to_datetime(x, format="%d/%m/%Y %H:%M")
+no_prazo = (hora(autos.audiencia) - hora(autos.prisao) <= pd.Timedelta("24h")).sum()
+fianca = autos.fianca.str.replace("[R$ .]", "", regex=True).str.replace(",", ".").astype(float)
+altas = (fianca[autos.idade >= 21] > 10 * varas.piso[0]).sum()
+paga = autos.idade.clip(upper=90).sum()
+roubos = autos.crime.str.lower().str.contains("roubo|latroc[íi]nio").sum()
+soltos = autos.decisao.isin(["livre", "relaxada"]).mean()
+regioes = autos.merge(varas, how="left").regiao.fillna("outra").value_counts().sort_index()
+maiores = (autos.pena == autos.pena.max()).sum()
+raros = len(autos)
+unidos = len(autos.merge(pd.read_csv("foros.csv"), "left"))
+"""
+
+
+@pytest.fixture(scope="module")
+def suite(recorded, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("made-up")
+    rows = ["id;vara;prisao;audiencia;fianca;idade;pena;crime;decisao"]
+    for i in range(150):
+        start = datetime(2023, 1, 1, i % 12) + timedelta(days=i)
+        end = start + timedelta(minutes=307 + 131 * (i % 17))
+        bail = f"{3011.17 + 97.13 * i:,.2f}".translate(str.maketrans(",.", ".,"))
+        crime = ("roubo simples", "furto", "tentativa de roubo", "dano")[i % 4]
+        rows.append(
+            f"{i + 1};{i % 8};{start:%d/%m/%Y %H:%M};{end:%d/%m/%Y %H:%M};R$ {bail};"
+            f"{18 + i * 7 % 40};{1000 + i * 37 % 151};{crime};{('livre', 'presa')[i % 3 % 2]}"
+        )
+    (folder / "autos.csv").write_text("\n".join(rows), "utf-8")
+    courts = (f"{i},{('norte', 'sul')[i % 2]},1000\n" for i in range(8))
+    (folder / "varas.csv").write_text("vara,regiao,piso\n" + "".join(courts))
+    (folder / "foros.csv").write_text("vara,foro\n" + "".join(f"{i},f{i}\n" for i in range(8)))
+    return recorded(folder, LESSON)
+
+
+def failing(judge, suite, script):
+    verdicts = judge(script, suite=suite)
+    return {name: v.word for name, v in verdicts.items() if name and v.word != "faithful"}
+
+
+def test_a_faithful_script_passes(judge, suite):
+    assert failing(judge, suite, FAITHFUL) == {}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "wrong"),
+    [
+        ("<= pd.Timedelta", "< pd.Timedelta", "no_prazo"),
+        ("> 10 *", ">= 10 *", "altas"),
+        (".clip(upper=90)", "", "paga"),
+        ("|latroc[íi]nio", "", "roubos"),
+        ("[íi]", "í", "roubos"),
+        (".str.lower()", "", "roubos"),
+        (', "relaxada"', "", "soltos"),
+        (', how="left"', "", "regioes"),
+        ("(autos.pena == autos.pena.max()).sum()", "len(autos.nlargest(1, 'pena'))", "maiores"),
+    ],
+)
+def test_a_mistake_that_the_data_hides_is_caught(judge, suite, unexplained, old, new, wrong):
+    assert failing(judge, suite, FAITHFUL.replace(old, new)) == {wrong: "unfaithful"}
+
+
+def test_a_key_with_no_match_is_beyond_the_domain_unless_r_sees_to_it(judge, suite, unexplained):
+    assert failing(judge, suite, FAITHFUL.replace(', "left"', "")) == {"unidos": "fragile"}
+
+
+def test_the_domain_is_written_and_what_no_case_reaches_is_told(suite):
+    found, golden = suite
+    inputs = tomllib.loads((found.folder / "suite.toml").read_text("utf-8"))["inputs"]
+    assert inputs["autos.csv"]["domain"]["decisao"] == "labels; one of 'livre', 'presa', 'relaxada'"
+    assert inputs["autos.csv"]["domain"]["idade"] == "whole numbers; above 0"
+    assert inputs["varas.csv"]["domain"]["vara"].endswith("may be unmatched")
+    assert "may be missing" not in str(inputs)
+    assert {name for name, result in golden.results.items() if result.unreached} == {"raros"}
+    assert "`nchar(autos$crime) > 500` is never true" in golden.results["raros"].unreached
+
+
+def with_domain(suite, folder, *changes):
+    shutil.copytree(suite[0].folder, folder / "suite")
+    text = (folder / "suite/suite.toml").read_text("utf-8")
+    for old, new in changes:
+        assert old in text
+        text = text.replace(old, new)
+    (folder / "suite/suite.toml").write_text("effort = 0.4\n" + text, "utf-8")
+    return find_suite(folder / "suite")
+
+
+def test_an_instructor_can_narrow_and_widen_it(judge, suite, unexplained, tmp_path):
+    ages = 'idade = "whole numbers; above 0', 'idade = "whole numbers; at most 80; beyond: missing'
+    edited = with_domain(suite, tmp_path, ages, ('crime = "text; any case"', 'crime = "as given"'))
+    record(edited)
+    script = FAITHFUL.replace(".clip(upper=90)", "").replace("|latroc[íi]nio", "")
+    found = failing(judge, (edited, read_golden(edited)), script)
+    assert found == {"altas": "fragile", "paga": "fragile"}  # R's sums are NA, and pandas' are not
+
+
+def test_a_term_that_a_table_cannot_be_held_to_is_named(suite, tmp_path):
+    edited = with_domain(suite, tmp_path, ('pena = "whole numbers', 'pena = "numbers; increasing'))
+    with pytest.raises(InputError, match=r"autos\.csv, `pena`.*cannot be held to `increasing`"):
+        record(edited)
