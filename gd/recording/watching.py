@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gd.values.codec import Data
 
 # The marks of live_r/R/watch.R.
-FALSE, TRUE, MISSING, EQUAL, JUST_BELOW, JUST_ABOVE, INEXACT_HALF, ACCIDENT = range(1, 9)
+FALSE, TRUE, MISSING, EQUAL, JUST_BELOW, JUST_ABOVE, INEXACT_HALF, ACCIDENT, FULL_TIE = range(1, 10)
 # The outcomes that each kind of site should have had, and how to say that one never came.
 OUTCOMES = {
     "test": {TRUE: "is never true", FALSE: "is never false"},

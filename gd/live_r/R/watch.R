@@ -2,12 +2,13 @@
 # gd/recording/watching.py reads the marks: 1000 * site + 10 * break + one of these.
 
 MARK <- list(false = 1L, true = 2L, missing = 3L, equal = 4L, just_below = 5L, just_above = 6L, inexact_half = 7L,
-             accident = 8L)
+             accident = 8L, full_tie = 9L)
 MOST_HITS <- 30  # of one site in one call, so that a long loop stays quick
 
 COMPARISONS <- c("<", "<=", ">", ">=", "==", "!=")
 PREDICATES <- "^(is[.](na|nan|null|finite|infinite)|%in%|&&?|[|][|]?|any|all|anyNA|nzchar|duplicated|grepl|str_(detect|starts|ends)|(start|end)sWith|between)$"
 RANKING <- c("order", "rank", "min_rank", "dense_rank", "desc", "which.max", "which.min")
+FIRST_KEY <- c(order = 2, arrange = 3)  # its place in the call
 BOUNDS <- c(pmin = ">", pmax = "<")  # with the test by which the second value is taken
 MEANT <- c("stop", "stopifnot", "abort", "cli_abort", "warning", "warn", "assert_that")
 
@@ -104,6 +105,11 @@ WATCHERS <- list(
     }
     x
   },
+  .gd_keys = function(site, last, ...) {  # of a sort
+    keys <- lapply(list(last, ...), as.character)
+    if (is_fresh(site) && anyDuplicated(do.call(paste, keys))) mark(site, MARK$full_tie)
+    last
+  },
   .gd_floor = function(site, x) {
     if (is_fresh(site) && is.numeric(x) && length(x)) mark_gaps(site, x, round(x))
     x
@@ -141,7 +147,7 @@ watched_code <- function(expr, statement = NULL) {
     state$sites <- c(state$sites, list(list(kind = kind, code = code(original), statement = statement)))
     length(state$sites)
   }
-  rewritten(expr, keep = "join_by", function(expr, original) {
+  rewritten(without_pipes(expr), keep = "join_by", function(expr, original) {
     head <- head_of(expr)
     watch_first <- function(watcher, kind, ...) `[[<-`(expr, 2, as.call(c(as.name(watcher), site(kind, original), expr[[2]], ...)))
     takes_data <- length(expr) > 1 && !isTRUE(nzchar(names(expr)[2])) && !is.numeric(expr[[2]])
@@ -163,6 +169,10 @@ watched_code <- function(expr, statement = NULL) {
     pasted <- if (head %in% c("paste", "paste0")) setdiff(seq_along(expr)[-1], which(nzchar(names(expr))))
     for (i in if (length(pasted) > 1) pasted) {
       if (is.call(expr[[i]]) || (is.name(expr[[i]]) && !grepl("^[.]+$", expr[[i]]))) expr[[i]] <- call(".gd_paste", site("accident", original), expr[[i]])
+    }
+    keys <- if (head %in% names(FIRST_KEY)) setdiff(seq_along(expr), c(seq_len(FIRST_KEY[[head]] - 1), which(nzchar(names(expr)))))
+    if (length(keys) > 2 && !"..." %in% all.names(original)) {
+      expr[[max(keys)]] <- as.call(c(quote(.gd_keys), site("accident", original), expr[[max(keys)]], as.list(original)[utils::head(keys, -1)]))
     }
     if (!takes_data) return(expr)
     if (head == "round") return(watch_first(".gd_round", "edge", unname(as.list(original)[-(1:2)])))

@@ -40,7 +40,11 @@ def calibrate(subject: Subject, case: Case, *, on_a_tie: bool = True) -> bool:
             return False
         stopping = dict.fromkeys(sizes(case.expected.value), 0.0) | stopping
     usual = sizes(subject.examples[0].expected.value)
-    by_part = None if rounding is None else tolerances(case, usual, rounding, stopping)
+    if rounding is None:
+        return False
+    by_part = tolerances(
+        case, usual, rounding, stopping, least_squares=subject.source.mentions(MODELS)
+    )
     if by_part is not None:
         set_tolerances(case, by_part)
     return by_part is not None

@@ -8,7 +8,7 @@ from gd.recording.inputs.breaches import reason
 from gd.recording.inputs.slots import known
 from gd.recording.inputs.source import gaps_in
 from gd.recording.inputs.vocabulary import MODELS
-from gd.recording.watching import ACCIDENT, INEXACT_HALF
+from gd.recording.watching import ACCIDENT, FULL_TIE, INEXACT_HALF
 from gd.suites.cases import Args, Case
 from gd.values.outcome import Outcome
 from gd.values.value import Value
@@ -49,6 +49,8 @@ def fair_case(subject: Subject, args: Args, outcome: Watched, brings: str = "") 
         return _beyond(case, "missing")
     if any(mark.what == INEXACT_HALF for mark in outcome.reached()):
         return _beyond(case, "half")
+    if any(mark.what == FULL_TIE for mark in outcome.reached() - subject.usual_marks):
+        return _beyond(case, "tie")
     if any(re.search(r"\de[+-]\d\d", text) for text in _texts(outcome.value)):
         return _beyond(case, "scientific")
     if outcome.message != subject.examples[0].expected.message and re.match(

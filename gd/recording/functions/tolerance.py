@@ -62,7 +62,12 @@ def sizes(answer: Value | None) -> dict[str, float]:
 
 
 def tolerances(
-    case: Case, usual_sizes: dict[str, float], rounding: Spread, stopping: Spread | None = None
+    case: Case,
+    usual_sizes: dict[str, float],
+    rounding: Spread,
+    stopping: Spread | None = None,
+    *,
+    least_squares: bool = False,
 ) -> dict[str, float] | None:
     """Each part's tolerance; None if one is too unstable to hold anyone to.
 
@@ -74,8 +79,11 @@ def tolerances(
         size, moved = max(own, usual_sizes.get(part, 0)), rounding.get(part, 0)
         if not size or size <= 100 * moved <= 100 * NOISE * scale:
             size = scale
-        if moved > min(UNSTABLE[0] * scale, UNSTABLE[1] * size):
+        unstable = min(UNSTABLE[0] * scale, UNSTABLE[1] * size)
+        if moved > unstable:
             return None
+        if least_squares and size:  # the normal equations magnify rounding twice, and R's QR once
+            moved = min(max(moved, moved * moved / (math.ulp(1) * size)), unstable)
         found[part] = max(MARGIN * moved, min(FLOOR[0] * scale, FLOOR[1] * size))
         if stopping and part in stopping:
             if stopping[part] > UNSETTLED * size:

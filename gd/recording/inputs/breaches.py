@@ -64,6 +64,8 @@ def breached(args: Args, slot: str, kind: Kind, what: str, random: Random) -> Ar
         for name in filter(None, (slot, kind.key_with)):
             args = with_slot(args, name, _with_item(values[name], at, values[name].items[at - 1]))
         return args
+    if what == "conflict" and (key := values.get(kind.fixed_by or "")):
+        return with_slot(args, kind.fixed_by or "", _with_item(key, at, key.items[at - 1]))
     if what == "missing":  # at times in many rows, to be some group's first, last or only one
         gaps = {at, *random.sample(range(len(value)), random.choice((0, len(value) // 2)))}
         holed = (None if place in gaps else item for place, item in enumerate(value.items))

@@ -17,12 +17,12 @@ NUMERIC = ("numbers", "whole numbers")
 FLAGS = (
     "may be missing", "increasing", "decreasing", "no repeats", "a size", "other labels too",
     "any case", "outer blanks", "inner blanks", "any length", "any characters", "accents",
-    "may be unmatched",
+    "may be unmatched", "any width",
 )  # fmt: skip
 # What real data brings. Each is also the end of a key in reports/messages/cases.toml.
 BEYOND = (
     "missing", "zero", "negative", "fraction", "integer", "large", "repeat", "unsorted",
-    "reversed", "unknown", "accent", "case", "blanks", "hyphen", "unmatched", "refused",
+    "reversed", "unknown", "accent", "case", "blanks", "hyphen", "conflict", "unmatched", "refused",
 )  # fmt: skip
 # Each field of `Kind` that holds a number or a slot, and how it is written.
 TERMS = {
@@ -40,9 +40,10 @@ TERMS = {
     "less_than": "less than {}",
     "up_to": "not after {}",
     "key_with": "no repeats within {}",
+    "fixed_by": "one for each {}",
 }
 LINKS = {"as_long_as": 0, "one_longer_than": 1, "one_shorter_than": -1}
-RELATIONS = (*LINKS, "within", "less_than", "up_to", "key_with")
+RELATIONS = (*LINKS, "within", "less_than", "up_to", "key_with", "fixed_by")
 LONGEST = 5000
 
 
@@ -67,6 +68,7 @@ class Kind:
     less_than: str | None = None
     up_to: str | None = None
     key_with: str | None = None
+    fixed_by: str | None = None
     beyond: list[str] = field(default_factory=list)
 
     @property
@@ -145,6 +147,10 @@ def _fits_others(kind: Kind, value: Value, values: Mapping[str, Value]) -> bool:
     data = values.get(kind.within or "")
     if data and max(known(value), default=0) > data.height:
         return False
+    if key := values.get(kind.fixed_by or ""):
+        pairs = set(zip(key.items, value.items, strict=False))
+        if len(pairs) > len(set(key.items)):
+            return False
     if partner := values.get(kind.key_with or ""):
         keys = list(zip(value.items, partner.items, strict=False))
         return len(set(keys)) == len(keys)

@@ -8,12 +8,13 @@ from gd.recording.inputs.domain import NUMERIC, Domain, Kind, paired
 from gd.recording.inputs.kinds import kind_of
 from gd.recording.inputs.probing import Answer, loosen
 from gd.recording.inputs.profiles import Slot, slots_of, spare_columns
-from gd.recording.inputs.slots import first_values
+from gd.recording.inputs.slots import first_values, known
 from gd.recording.inputs.uses import Source
 from gd.recording.inputs.vocabulary import COMPARING, GROUPING, MODELS, ORDERING
 from gd.suites.cases import Args
 
 ROWS_FOR_A_MODEL, ROWS_FOR_A_TEST = 12, 3
+ODDS = 20  # to one, against a pattern in the examples being chance
 AMOUNT = 100  # a whole number this large is more likely money than a count
 SPANNING = r"-|while|:|seq|seq\.Date|difftime|interval|between|runif|substr|substring|str_sub"
 STOPS = "stop|stopifnot|abort|cli_abort|assert_that"
@@ -33,6 +34,7 @@ def infer(
     _link_lengths(slots, domain, examples)
     relate(slots, domain, examples)
     _find_keys(slots, domain)
+    _find_dependencies(slots, domain)
     if answer:
         free = [n for n, slot in slots.items() if not slot.holds_limits]
         loosen(domain, free, examples, source, answer)
@@ -71,7 +73,7 @@ def _bound_length(slot: Slot, kind: Kind) -> None:
         kind.fewest = ROWS_FOR_A_MODEL
     else:
         kind.fewest = ROWS_FOR_A_TEST if source.mentions(r"cor|.*\.test") else 1
-    kind.fewest = min(kind.fewest, shortest)
+    kind.fewest = min(max(kind.fewest, 2) if slot.values[0].dim else kind.fewest, shortest)
     if slot.has_row_names:
         kind.most = max(value.height for value in slot.values)
 
@@ -102,6 +104,10 @@ def _link_lengths(slots: dict[str, Slot], domain: Domain, examples: Sequence[Arg
     for name in free:
         if slots[name] not in matrices and {value.height for value in slots[name].values} <= widths:
             domain[name].fewest = None  # one for each column of a matrix
+    heights = {value.height for n in free if slots[n] not in matrices for value in slots[n].values}
+    for slot in matrices if widths.isdisjoint(heights) and len(matrices) == 1 else ():
+        if slot.has_any_shape:
+            domain[slot.name].flags.add("any width")
 
 
 def relate(slots: dict[str, Slot], domain: Domain, examples: Sequence[Args]) -> None:
@@ -188,7 +194,8 @@ def _find_keys(slots: dict[str, Slot], domain: Domain) -> None:
             domain[slot.name].flags.add("no repeats")
     steps = [slot for slot in slots.values() if slot.is_column and slot.is_a_step]
     for step, group in product(steps, columns):
-        if step is not group and not domain[step.name].key_with and _make_a_key(step, group):
+        is_settled = domain[step.name].key_with or "no repeats" in domain[step.name].flags
+        if step is not group and not is_settled and _make_a_key(step, group):
             domain[step.name].key_with = group.name
 
 
@@ -201,7 +208,30 @@ def _make_a_key(step: Slot, group: Slot) -> bool:
         for a, b in zip(step.values, group.values, strict=False)
     )
     together = any(meeting.others.far & group.names for meeting in step.meets(GROUPING))
-    return not together and all(len(set(rows)) == len(rows) > 3 for rows in tables)
+    counted = group.meets("n_distinct|unique")  # which R does since a group may come again
+    return not (together or counted) and all(len(set(rows)) == len(rows) > 3 for rows in tables)
+
+
+def _find_dependencies(slots: dict[str, Slot], domain: Domain) -> None:
+    """Find the columns that another's value settles, as a judge does a court, if not by chance."""
+    columns = [slot for slot in slots.values() if slot.is_column and slot.is_used]
+    for key, slot in permutations(columns, 2):
+        kind, is_name = domain[slot.name], key.sort == "labels" or key.is_identifier
+        is_free = not (kind.fixed_by or kind.upper or kind.key_with or _is_ordered(kind))
+        if key.parameter == slot.parameter and is_name and is_free and _settles(key, slot):
+            kind.fixed_by = key.name
+
+
+def _settles(key: Slot, slot: Slot) -> bool:
+    repeats = 0
+    for keys, values in zip(key.values, slot.values, strict=False):
+        if len(set(zip(keys.items, values.items, strict=False))) > len(set(keys.items)):
+            return False
+        repeats += len(known(keys)) - len(set(known(keys)))
+    # Amounts are often round, and so alike by chance; an age, or any other count, less so.
+    is_count = slot.sort == "whole numbers" and max(slot.items) < AMOUNT
+    choices = max(slot.items) - min(slot.items) + 1 if is_count else len(set(slot.items))
+    return bool(min(choices, ODDS) ** min(repeats, ODDS) >= ODDS)
 
 
 def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
@@ -236,6 +266,7 @@ def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
         "integer": kind.sort == "whole numbers" and is_double and data and not slot.is_column,
         "large": numbers and data and not slot.is_column and largest < AMOUNT and unbounded,
         "repeat": "no repeats" in kind.flags or bool(kind.key_with),
+        "conflict": bool(kind.fixed_by),
         "unsorted": _is_ordered(kind),
         "reversed": bool(kind.upper) and not slot.is_lone,
         "unknown": is_code and not slot.optional,

@@ -13,6 +13,7 @@ from gd.recording.inputs.domain import Domain
 from gd.recording.inputs.slots import day_of, inner_slots, known, rank_of, slots
 from gd.recording.inputs.uses import Meeting, Source, Use
 from gd.recording.inputs.vocabulary import (
+    ALGEBRA,
     CASELESS,
     COMPUTING,
     KEEPING_TIES,
@@ -176,12 +177,19 @@ class Slot:
         return last > 1 and all(len(value) == last for value in self.values)
 
     @cached_property
+    def has_any_shape(self) -> bool:
+        """Whether it is a matrix whose rows and columns R treats all alike, however many."""
+        shapes = [value.dim or (0, 0) for value in self.values]
+        picks = (m.others.constants for m in self.meets(r"\[\[?", "near") if m.at == 0)
+        return all(a != b for a, b in shapes) and not (any(picks) or self.meets(ALGEBRA))
+
+    @cached_property
     def resizable(self) -> bool:
         first = self.values[0]
         if self.is_lone or self.is_column or self.names_a_column or self.is_picked_by_place:
             return False
         if first.dim:
-            return first.dim[0] > max(first.dim[1], 3)
+            return first.dim[0] > max(first.dim[1], 3) or self.has_any_shape
         if first.names and first.type != "frame":
             return False
         return not self.optional or not all(value.height for value in self.values)

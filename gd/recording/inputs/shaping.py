@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable
-from itertools import cycle
+from itertools import cycle, permutations
+from random import Random
 from typing import Any
 
 from gd.recording.inputs.domain import Kind
@@ -15,7 +16,7 @@ from gd.recording.inputs.slots import (
     with_slot,
 )
 from gd.suites.cases import Args
-from gd.values.value import Value
+from gd.values.value import CONTAINERS, Value
 
 
 def distinct(draw: Callable[[], Any], draw_widely: Callable[[], Any], count: int) -> list[Any]:
@@ -77,3 +78,45 @@ def without_repeated_keys(args: Args, column: str, other: str) -> Args:
     keys = list(zip(values[column].items, values[other].items, strict=False))
     rows = sorted({key: row for row, key in enumerate(keys)}.values())
     return with_slot(args, tables[0], rows_of(values[tables[0]], rows))
+
+
+def following(args: Args, column: str, key: str) -> Args:
+    """The arguments, with a column holding for each key what its first row holds."""
+    values = first_values(args)
+    if column not in values or key not in values or len(values[column]) != len(values[key]):
+        return args
+    first: dict[Any, Any] = {}
+    pairs = zip(values[key].items, values[column].items, strict=True)
+    return with_slot(args, column, values[column].replace(first.setdefault(*p) for p in pairs))
+
+
+def referring(args: Args, example: Args, random: Random) -> Args:
+    """The arguments, with most rows of a table given the keys of a few of another's rows.
+
+    That is where the example's tables share some columns, and one has each key just once.
+    """
+    tables = [name for name, value in example.items() if value.type == "frame"]
+    for child, parent in permutations(tables, 2):
+        vectors = (
+            n for n, column in example[child].fields().items() if column.type not in CONTAINERS
+        )
+        shared = [name for name in vectors if name in example[parent].fields()]
+        ours, theirs = (_keys(example[name], shared) for name in (child, parent))
+        is_key = len(set(theirs)) == len(theirs) and len(set(ours)) < len(ours)
+        if is_key and set(ours) & set(theirs) and (keys := _keys(args[parent], shared)):
+            few = random.choices(keys, k=1 + args[child].height // 2)
+            rows = [
+                random.choice(few) if random.random() < 0.8 else own
+                for own in _keys(args[child], shared)
+            ]
+            for at, name in enumerate(shared):
+                column = args[child].fields()[name]
+                if column.type == args[parent].fields()[name].type != "factor":
+                    args = with_slot(
+                        args, f"{child}.{name}", column.replace(row[at] for row in rows)
+                    )
+    return args
+
+
+def _keys(table: Value, columns: list[str]) -> list[tuple[Any, ...]]:
+    return list(zip(*(table.fields()[name].items for name in columns), strict=True))

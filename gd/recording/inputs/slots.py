@@ -79,6 +79,14 @@ def rows_of(value: Value, rows: list[int]) -> Value:
     return value.replace(items, dim=(len(rows), wide), dimnames=dimnames)
 
 
+def columns_of(matrix: Value, columns: list[int]) -> Value:
+    """The chosen columns of a matrix."""
+    tall, (rows, names) = matrix.height, matrix.dimnames or (None, None)
+    items = (item for at in columns for item in matrix.items[at * tall : (at + 1) * tall])
+    dimnames = matrix.dimnames and (rows, names and [names[at] for at in columns])
+    return matrix.replace(items, dim=(tall, len(columns)), dimnames=dimnames)
+
+
 def known(value: Value) -> list[Any]:
     """A vector's items, without NA and NaN."""
     return [item for item in value.items if item is not None and item == item]

@@ -36,7 +36,7 @@ VERBS = re.compile(
 # Their result has the sign and the size of their arguments.
 KEEPING = re.compile(
     r"[(*/+]|c|sum|mean|median|p?m(in|ax)|cumsum|sort|rev|unique|head|tail|round|na\.omit|unlist"
-    r"|unname|as\..*|lag|lead|first|last|coalesce|replace_na|return|format|[dmy]{3}|year|pull"
+    r"|(row|col)Sums|unname|as\..*|lag|lead|first|last|coalesce|replace_na|return|format|[dmy]{3}|year|pull"
 )
 # Constants pass through these, as the parts of a vector, a pattern or a date.
 CARRYING = re.compile(

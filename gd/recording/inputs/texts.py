@@ -164,9 +164,11 @@ class Texts:
     def _with_near_miss(self, text: str) -> str:
         """With a match that lacks an end, or that lies inside a longer word."""
         match = self._match()
-        if len(match) <= PHRASE or not match[0].isalpha() or not match[-1].isalpha():
+        misses = [match[1:], f"in{match}"] if match[:1].isalpha() else []
+        misses += [match[:-1], f"{match}s", f"{match}os"] if match[-1:].isalpha() else []
+        if len(match) <= PHRASE or not misses:
             return text
-        missed = self.random.choice((match[:-1], match[1:], f"{match}s", f"in{match}"))
+        missed = self.random.choice(misses)
         return self._inserted(self.random.choice((text, self.random.choice(self.words))), missed)
 
     def _inserted(self, text: str, piece: str) -> str:

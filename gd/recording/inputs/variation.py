@@ -10,6 +10,7 @@ from gd.recording.inputs.domain import NUMERIC, Domain, Kind, fits, keeps_bounds
 from gd.recording.inputs.draws import Days, Numbers
 from gd.recording.inputs.profiles import slots_of, spare_columns
 from gd.recording.inputs.slots import (
+    columns_of,
     day_text,
     first_values,
     inner_slots,
@@ -20,12 +21,13 @@ from gd.recording.inputs.slots import (
 )
 from gd.recording.inputs.texts import Texts, new_label
 from gd.recording.inputs.uses import ANY_TABLE, Source
-from gd.recording.inputs.vocabulary import COMPARING
+from gd.recording.inputs.vocabulary import COMPARING, FILLING
 from gd.suites.cases import Args
 from gd.values.value import CONTAINERS, Value
 
 LENGTHS = (1, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 8, 9, 12, 21)
 TABLE_LENGTHS = (1, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 8, 9, 10, 12, 14, 20)
+WIDTHS = (2, 2, 3, 3, 4, 5)
 TRIES = 40
 
 
@@ -158,7 +160,11 @@ class _Call:
         order = self.random.sample(list(self.example), len(self.example))
         drawn = {name: self._value(name, self.example[name]) for name in order}
         args = {name: drawn[name] for name in self.example}
+        if sum(value.type == "frame" for value in args.values()) > 1 and self.random.random() < 0.7:
+            args = shaping.referring(args, self.example, self.random)
         for name, kind in self.domain.items():
+            if kind.fixed_by:
+                args = shaping.following(args, name, kind.fixed_by)
             if kind.upper:
                 args = shaping.in_order(args, name, kind.upper)
             if kind.key_with:
@@ -194,6 +200,10 @@ class _Call:
         if count != tall and tall:
             pick = self.random.sample if count < tall else self.random.choices
             model = rows_of(model, pick(range(tall), k=count))
+        if model.dim and "any width" in self.domain[name].flags:
+            wide = range(model.dim[1])
+            columns = self.random.choices(wide, k=self.random.choice(WIDTHS))
+            model = columns_of(model, sorted({*columns, *wide[:2]}) if model.dimnames else columns)
         if model.type == "frame":
             return self._table(name, model)
         if model.type == "list":
@@ -242,7 +252,8 @@ class _Call:
         self.drawn[name] = list(items)
         if "may be missing" in kind.flags and self.with_gaps and random.random() < 0.7:
             share = random.choice((0.15, 0.15, 0.3, 0.6))
-            items = [None if random.random() < share else item for item in items]
+            kept = 1 if self.variation.slots[name].meets(FILLING) else 0
+            items[kept:] = (None if random.random() < share else item for item in items[kept:])
         return items
 
     def _drawer(

@@ -33,3 +33,5 @@ GAP_LEAVING = {"lag", "lead", "str_extract", "str_match", "match", "cut", "na_if
 SPREADING = "complete|pivot_wider|spread"
 OUTER_JOINS = {"left_join": [1], "right_join": [0], "full_join": [0, 1]}  # with the optional sides
 KEEPING_TIES = r"slice_m(in|ax)|top_n|(min_|dense_|percent_)?rank"  # as does x == max(x)
+ALGEBRA = r"%\*%|t?crossprod|sweep|solve|diag|(col|row|dim)names<?-?|[cr]bind"  # these fit a shape
+FILLING = r"fill|na\.locf0?"  # from the value above, so the first is never missing
