@@ -5,9 +5,9 @@ regrade draws them again. The answers come from the bundled port, which `verify`
 """
 
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sized
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import gd
 from gd.errors import DescentError
@@ -25,7 +25,11 @@ MOST_DRAWS = 200
 LARGEST_INPUT = 100  # values
 LARGEST_ANSWER = 1e30  # beyond it the descent has diverged
 STEADY = JUMP / 1000  # the share of its scale by which rounding may move an answer
-Port = Callable[..., Any]
+
+
+class Port(NamedTuple):
+    function: Callable[..., Any]
+    trace: Callable[..., Sized] | None  # which gives a row for each pass
 
 
 def ports_for(suite: Suite) -> dict[str, Port]:
@@ -35,7 +39,11 @@ def ports_for(suite: Suite) -> dict[str, Port]:
             # Many descents stop at their cap, as they do in R.
             warnings.simplefilter("ignore", gd.ConvergenceWarning)
             functions = bundled.spec.functions
-            return {name: getattr(gd, name) for name in functions if functions[name].graded}
+            return {
+                name: Port(getattr(gd, name), getattr(gd, spec.trace, None))
+                for name, spec in functions.items()
+                if spec.graded
+            }
     return {}
 
 
@@ -55,6 +63,7 @@ def _cases(port: Port, target: Target, random: Random) -> list[Case]:
         for case in target.graded()
         if case.size <= LARGEST_INPUT and not (case.has_na or case.may_raise)
     ]
+    models = [case for case in models if not case.dear] or models  # a short run defeats a table too
     data = {parameter.name for parameter in target.parameters if not parameter.optional}
     cases: list[Case] = []
     for model in random.choices(models, k=MOST_DRAWS) if models else ():
@@ -79,16 +88,24 @@ def _steady_case(port: Port, model: Case, args: Args, random: Random) -> Case | 
     unmoved = [name for name, value in args.items() if value == model.args[name]]
     try:
         answer, *repeats = (
-            _shaped_like(like, port(**{name: _plain(value) for name, value in call.items()}))
+            _shaped_like(like, port.function(**_keywords(call)))
             for call in (args, *nudged(args, random, unmoved))
         )
     except (DescentError, gd.InputError):
         return None
-    case = Case("", args, Outcome(value=answer, passes=model.expected.passes))
+    # Edited code is stopped by how much R would have done, and other numbers take other passes.
+    usual = model.expected
+    passes = len(port.trace(**_keywords(args))) if port.trace else usual.passes
+    work = usual.work * (passes + 1) // (usual.passes + 1)
+    case = Case("", args, Outcome(value=answer, passes=passes, work=work))
     case.tolerance = JUMP * case.scale()
     steady = all(_within(answer, repeat, STEADY * case.scale()) for repeat in repeats)
     new = not _within(answer, like, 1000 * case.tolerance)
     return case if steady and new and case.scale() < LARGEST_ANSWER else None
+
+
+def _keywords(args: Args) -> dict[str, Any]:
+    return {name: _plain(value) for name, value in args.items()}
 
 
 def _plain(value: Value) -> Any:

@@ -58,13 +58,18 @@ class Meter:
         return True
 
 
-def _add_meter(tree: ast.Module) -> None:
-    for node in list(ast.walk(tree)):
-        if isinstance(node, ast.comprehension):
-            node.ifs.insert(0, _meter_call("count", node.iter))
-        for name in ("body", "orelse", "finalbody"):
-            if isinstance(block := getattr(node, name, None), list):
-                block[:] = (part for statement in block for part in _counted(statement))
+def _add_meter(node: ast.AST) -> None:
+    for name, part in vars(node).items():
+        if isinstance(part, list):
+            for item in part:
+                if isinstance(item, ast.AST):
+                    _add_meter(item)
+            if name in ("body", "orelse", "finalbody"):
+                part[:] = [new for statement in part for new in _counted(statement)]
+        elif isinstance(part, ast.AST) and not isinstance(part, ast.Name | ast.Constant):
+            _add_meter(part)
+    if isinstance(node, ast.comprehension):
+        node.ifs.insert(0, _meter_call("count", node.iter))
 
 
 def _counted(node: ast.stmt) -> list[ast.stmt]:

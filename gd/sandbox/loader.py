@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import linecache
 import re
 import sys
 import traceback
@@ -159,6 +160,8 @@ def explain(error: BaseException, *, with_line: bool = False) -> str:
         return "it did not finish in time"
     text = traceback.format_exception_only(error)[0].strip().replace(str(Path.cwd()), ".")
     text = re.sub(r" at 0x[0-9a-fA-F]+", "", text)[:300]
-    frames = traceback.extract_tb(error.__traceback__) if with_line else []
-    own = [frame for frame in frames if is_own(frame.filename)]
-    return f"{text} ({own[-1].filename}:{own[-1].lineno}: {own[-1].line})" if own else text
+    frames = traceback.walk_tb(error.__traceback__) if with_line else ()
+    places = [(frame.f_code.co_filename, line) for frame, line in frames]
+    for file, line in (place for place in reversed(places) if is_own(place[0])):
+        return f"{text} ({file}:{line}: {linecache.getline(file, line).strip()})"
+    return text

@@ -57,6 +57,13 @@ def test_the_ports_hidden_answers_are_rs(r, name):
             for case, in_r in zip(cases, r.run(function, [c.args for c in cases]), strict=True):
                 close = Tolerance(case.tolerance / 100)
                 assert not compare(in_r, case.expected, close, Reading()).differences
+                assert name != "tutorial" or case.expected.passes == in_r.passes
+
+
+def test_hidden_cases_do_not_keep_a_change_from_being_found(pool, tutorial, root):
+    work = single(root / "tests/classes/first/s10.py")
+    _, wrong = check(pool, *tutorial, work, Secrets(*tutorial)).verdicts
+    assert "ta=0.001," in str(wrong.explanation.fix)
 
 
 def test_a_suite_without_hidden_cases_gets_them_from_r_once(
