@@ -17,7 +17,7 @@ from gd.errors import InputError
 from gd.files import digest
 from gd.live_r.session import RSession, open_r
 from gd.recording.functions.live import ask_r
-from gd.recording.scripts.results import live_results
+from gd.recording.scripts.fresh import live_results
 from gd.sandbox.pool import Pool
 from gd.suites.cases import LIVE
 from gd.suites.golden import Golden

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from gd.errors import InputError
 from gd.live_r.session import RSession
 from gd.recording.functions.live import fresh_cases
-from gd.recording.scripts.results import FreshCases
+from gd.recording.scripts.fresh import FreshCases
 from gd.suites.cases import Case
 from gd.suites.golden import Golden
 from gd.suites.hidden import Hidden, as_hidden, hidden_file, read_hidden

@@ -13,7 +13,7 @@ from gd.suites.suite import find_suite
 
 LESSON = r"""
 library(dplyr)
-autos <- read.csv2("autos.csv")
+autos <- read.csv2("autos.csv", na.strings = "ni")
 varas <- read.csv("varas.csv")
 horas <- function(x) as.numeric(as.POSIXct(x, format = "%d/%m/%Y %H:%M", tz = "UTC")) / 3600
 no_prazo <- sum(horas(autos$audiencia) - horas(autos$prisao) <= 24)
@@ -27,10 +27,14 @@ maiores <- autos |> filter(pena == max(pena)) |> nrow()
 raros <- sum(nchar(autos$crime) > 500) + nrow(autos)
 foros <- read.csv("foros.csv")
 unidos <- nrow(left_join(autos, foros, by = "vara"))
+grandes <- sum(table(autos$vara) >= 13)
+livres <- sum(grepl("^liv", autos$decisao))
+reincidentes <- mean(toupper(autos$ficha) == "S", na.rm = TRUE)
+topo <- autos$id[order(-fianca)][1:5]
 """
 FAITHFUL = """
 import pandas as pd
-autos, varas = pd.read_csv("autos.csv", sep=";"), pd.read_csv("varas.csv")
+autos, varas = pd.read_csv("autos.csv", sep=";", na_values="ni"), pd.read_csv("varas.csv")
 hora = lambda x: pd.to_datetime(x, format="%d/%m/%Y %H:%M")
 no_prazo = (hora(autos.audiencia) - hora(autos.prisao) <= pd.Timedelta("24h")).sum()
 fianca = autos.fianca.str.replace("[R$ .]", "", regex=True).str.replace(",", ".").astype(float)
@@ -42,13 +46,17 @@ regioes = autos.merge(varas, how="left").regiao.fillna("outra").value_counts().s
 maiores = (autos.pena == autos.pena.max()).sum()
 raros = len(autos)
 unidos = len(autos.merge(pd.read_csv("foros.csv"), "left"))
+grandes = (autos.vara.value_counts() >= 13).sum()
+livres = autos.decisao.str.startswith("liv").sum()
+reincidentes = autos.ficha.map({"S": 1, "s": 1, "N": 0, "n": 0}).mean()
+topo = autos.id[fianca[::-1].sort_values(ascending=False, kind="stable").index][:5].tolist()
 """
 
 
 @pytest.fixture(scope="module")
 def suite(recorded, tmp_path_factory):
     folder = tmp_path_factory.mktemp("made-up")
-    rows = ["id;vara;prisao;audiencia;fianca;idade;pena;crime;decisao"]
+    rows = ["id;vara;prisao;audiencia;fianca;idade;pena;crime;decisao;ficha"]
     for i in range(150):
         start = datetime(2023, 1, 1, i % 12) + timedelta(days=i)
         end = start + timedelta(minutes=307 + 131 * (i % 17))
@@ -56,7 +64,8 @@ def suite(recorded, tmp_path_factory):
         crime = ("roubo simples", "furto", "tentativa de roubo", "dano")[i % 4]
         rows.append(
             f"{i + 1};{i % 8};{start:%d/%m/%Y %H:%M};{end:%d/%m/%Y %H:%M};R$ {bail};"
-            f"{18 + i * 7 % 40};{1000 + i * 37 % 151};{crime};{('livre', 'presa')[i % 3 % 2]}"
+            f"{18 + i * 7 % 40};{1000 + i * 37 % 151};{crime};{('livre', 'presa')[i % 3 % 2]};"
+            + ("S", "n", "N", "ni", "s")[i % 5]
         )
     (folder / "autos.csv").write_text("\n".join(rows), "utf-8")
     courts = (f"{i},{('norte', 'sul')[i % 2]},1000\n" for i in range(8))
@@ -85,6 +94,8 @@ def test_a_faithful_script_passes(judge, suite):
         (".str.lower()", "", "roubos"),
         (', "relaxada"', "", "soltos"),
         (', how="left"', "", "regioes"),
+        (">= 13", "> 13", "grandes"),
+        ("startswith", "contains", "livres"),
         ("(autos.pena == autos.pena.max()).sum()", "len(autos.nlargest(1, 'pena'))", "maiores"),
     ],
 )
@@ -99,10 +110,11 @@ def test_a_key_with_no_match_is_beyond_the_domain_unless_r_sees_to_it(judge, sui
 def test_the_domain_is_written_and_what_no_case_reaches_is_told(suite):
     found, golden = suite
     inputs = tomllib.loads((found.folder / "suite.toml").read_text("utf-8"))["inputs"]
-    assert inputs["autos.csv"]["domain"]["decisao"] == "labels; one of 'livre', 'presa', 'relaxada'"
+    assert inputs["autos.csv"]["domain"]["decisao"] == "text"
     assert inputs["autos.csv"]["domain"]["idade"] == "whole numbers; above 0"
     assert inputs["varas.csv"]["domain"]["vara"].endswith("may be unmatched")
-    assert "may be missing" not in str(inputs)
+    assert inputs["autos.csv"]["domain"]["ficha"] == "text; may be missing; any case"
+    assert inputs["varas.csv"]["domain"]["regiao"] == "labels; one of 'norte', 'sul'"
     assert {name for name, result in golden.results.items() if result.unreached} == {"raros"}
     assert "`nchar(autos$crime) > 500` is never true" in golden.results["raros"].unreached
 

@@ -43,6 +43,9 @@ def test_one_source_gives_one_golden_and_fresh_cases_are_new_and_inside(r, recor
         ("f <- function(n) { if (n <= 0) stop('no'); 1 / n }", "f(4)", {"1 / n if n > 0 else int('no')": "faithful", "1 / n": "fragile"}),
         ("f <- function(x) c(NA, diff(x))", "f(c(3, 1, 2))", {"[None, *np.diff(x)]": "faithful", "[None, *np.diff(x)] if len(x) < 4 else x[99]": "unfaithful"}),
         ("f <- function(x) { s <- 0; for (i in 2:length(x)) s <- s + x[i] * i; s }", "f(c(3, 1, 2))", {"sum(v * i for i, v in enumerate(x[1:], 2))": "faithful"}),
+        ("f <- function(m) sum(m) / (min(dim(m)) - 1)", "f(matrix(c(3, 1, 4, 1, 5, 9), 2))", {"np.sum(m) / (min(np.shape(m)) - 1)": "faithful", "np.sum(m) / (len(m) - 1)": "unfaithful"}),
+        ("f <- function(t) grepl('[0-9] ?(mg|g)\\\\b', t)", "f('tomar 20 mg ao dia')", {"bool(__import__('re').search('[0-9] ?(mg|g)', t))": "unfaithful"}),
+        ("f <- function(t) length(strsplit(t, ' ')[[1]])", "f('Ana Maria Lima')", {"len(__import__('re').findall(r'\\w+', t))": "fragile"}),
         ("f <- function(x, k) x[sample(length(x), k)]", "f(c(30, 10, 20, 70), 2)", {"[x[i - 1] for i in r.sample(len(x), k)]": "faithful", "[x[i - 1] for i in r.sample(len(x), k, True)]": "unfaithful", "np.random.default_rng(0).choice(x, k)": "not checked"}),
     ],
 )  # fmt: skip
@@ -79,6 +82,19 @@ def test_a_row_for_a_missing_key_is_beyond_a_lesson_that_never_has_one(recorded)
     keyless = [case for case in target.binding() if case.expected.value.has_na()]
     assert {case.role for case in keyless} == {"beyond"}
     assert any(case.has_na for case in target.graded()[1:])
+
+
+def test_a_tie_on_every_key_of_a_long_sort_is_beyond_a_lesson_that_has_none(recorded):
+    source = "f <- function(d) d$v[order(d$a, d$b, d$c)]"
+    call = "f(data.frame(a = c(1, 2, 1), b = c(3, 3, 2), c = c(2, 1, 1), v = c(70, 20, 55)))"
+    cases = recorded(source, call)[1].functions["f"].cases
+
+    def is_tied(case):
+        rows = list(zip(*(column.items for column in case.args["d"].items[:3]), strict=True))
+        return len(set(rows)) < len(rows)
+
+    assert any(case.reason == "beyond-tie" for case in cases)
+    assert not any(is_tied(case) for case in cases if case.role == "graded")
 
 
 def test_a_function_with_one_answer_is_set_aside(recorded):

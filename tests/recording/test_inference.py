@@ -44,6 +44,14 @@ DOMAINS = [
     ("f <- function(p = '[0-9]') grepl(p, 'a1')", "f()", "p", ["labels"], []),
     ("f <- function(why = 'sem causa') trimws(why) == 'justa'", "f()", "why", ["text", "outer blanks"], []),
     ("f <- function(x) sum(x != dplyr::lag(x), na.rm = TRUE)", "f(c(3, 1, 1))", "x", [], ["may be missing"]),
+    ("f <- function(t) is.na(stringr::str_extract(t, 'a+'))", "f(c('casa', 'rio'))", "t", [], ["may be missing"]),
+    ("f <- function(a, b) { d <- merge(a, b, all.x = TRUE); sum(d$w, na.rm = TRUE) }", "f(data.frame(k = c('x', 'y')), data.frame(k = 'x', w = 5))", "b.w", [], ["may be missing"]),
+    ("f <- function(d) sum(abs(d$a - d$b))", "f(data.frame(a = c(3, 9, 4), b = c(5, 2, 8)))", "d.a", ["above 0"], []),
+    ("f <- function(a, b) c(grepl('x', a, ignore.case = TRUE), grepl('x', b))", "f('um x', 'um y')", "b", ["text"], ["any case"]),
+    ("f <- function(m) sum(rowSums(m) > 0) / min(dim(m))", "f(matrix(c(3, 1, 4, 1, 5, 9), 2))", "m", ["any width", "at least 0", "length at least 2"], []),
+    ("f <- function(m) sum(m[, 1] * m[, 2])", "f(matrix(c(3, 1, 4, 1, 5, 9), 3))", "m", [], ["any width"]),
+    ("f <- function(d) tapply(d$age * d$v, d$who, sum)", "f(data.frame(who = c('a', 'b', 'a', 'c'), age = c(44, 61, 44, 39), v = c(300, 410, 250, 500)))", "d.age", ["one for each d.who"], []),
+    ("f <- function(d) tapply(d$v, d$who, sum)", "f(data.frame(who = c('a', 'b', 'a', 'c'), v = c(500, 400, 500, 300)))", "d.v", [], ["one for each d.who"]),
 ]  # fmt: skip
 
 

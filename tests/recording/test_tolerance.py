@@ -1,3 +1,5 @@
+import numpy as np
+
 from gd.recording.functions.calibration import calibrate
 from gd.values.compare import compare
 from gd.values.labels import Reading
@@ -42,3 +44,13 @@ def test_a_tie_counts_unless_rounding_decides_it(subject_of):
 def test_a_tie_is_not_taken_for_exact_because_two_errors_cancel(subject_of, tutorial):
     call = "gd(-2, -4, slope = 0.05, ta = 5.8e-09, m_final = 7.8)"
     assert not calibrated(subject_of(tutorial[0].source, call))
+
+
+def test_least_squares_may_be_solved_by_the_normal_equations(subject_of):
+    source = "f <- function(x, y) c(slope = coef(lm(y ~ x))[[2]])"
+    x, y = np.array([301.0, 304, 302, 309, 307, 305]), np.array([5.0, 9, 4, 14, 13, 8])
+    case = calibrated(subject_of(source, f"f(c{tuple(x.tolist())}, c{tuple(y.tolist())})"))
+    design = np.column_stack([np.ones(6), x])
+    slope = (np.linalg.inv(design.T @ design) @ design.T @ y)[1]
+    assert passes(case, "slope", slope - case.expected.value.items[0])
+    assert not passes(case, "slope", 1e-7)

@@ -69,3 +69,18 @@ def test_a_domain_that_nothing_fits_is_refused(subject_of):
 def test_samples_match_their_pattern_and_cover_its_alternatives(pattern, least):
     samples = {patterns.sample(pattern, Random(seed)) for seed in range(60)}
     assert all(re.fullmatch(pattern, sample) for sample in samples) and len(samples) >= least
+
+
+def test_most_draws_match_a_key_of_two_columns_and_keep_what_follows_a_key(subject_of):
+    bids = (
+        "data.frame(lot = c('p', 'p', 'p', 'q'), item = c(17, 17, 52, 38), age = c(44, 44, 44, 70))"
+    )
+    items = "data.frame(lot = c('p', 'p', 'q'), item = c(17, 52, 38), cap = c(900, 400, 250))"
+    source = "f <- function(a, b) with(merge(a, b, by = c('lot', 'item')), sum(age * cap))"
+    variation = subject_of(source, f"f({bids}, {items})").variation("seed")
+    matched = 0
+    for args in (variation.inside(6) for _ in range(40)):
+        ours, theirs = (list(zip(*(c.items for c in args[n].items), strict=True)) for n in "ab")
+        matched += bool({row[:2] for row in ours} & {row[:2] for row in theirs})
+        assert len({(lot, age) for lot, _, age in ours}) == len({row[0] for row in ours})
+    assert matched >= 28

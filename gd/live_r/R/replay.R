@@ -20,6 +20,18 @@ glm_stopping_at <- function(epsilon) function(...) {
   eval(call, parent.frame())
 }
 
+# R's sorts, with ties in the opposite order: an answer that then changes hangs on an accident.
+SORTS_FROM_THE_END <- list(
+  arrange = function(.data, ...) dplyr::arrange(.data[rev(seq_len(nrow(.data))), , drop = FALSE], ...),
+  sort = function(x, ...) sort(rev(x), ...),
+  order = function(...) {
+    args <- list(...)
+    keys <- if (is.null(names(args))) TRUE else !nzchar(names(args))
+    args[keys] <- lapply(args[keys], rev)
+    length(args[keys][[1]]) + 1L - do.call(order, args)
+  }
+)
+
 job_load_script <- function(script) {
   state$script <- statements_in(strsplit(script, "\n")[[1]])
   length(state$script)
@@ -37,10 +49,11 @@ with_typed <- function(expr, place, typed, typed_at) {
 # `given` has the paths of files, and the tables. `typed` has values in place of those that the
 # statements at `typed_at` assign; the values of `taken` after the statements at `taken_at` are sent back.
 # With `only`, just those statements run.
-job_replay <- function(given, typed, typed_at, taken_at, taken, results, only, shift, epsilon, seconds) {
+job_replay <- function(given, typed, typed_at, taken_at, taken, results, only, shift, epsilon, from_the_end, seconds) {
   world <- surroundings(as.list(given), shift)
   world$shims$round <- wary_round(world)
   if (epsilon) world$shims$glm <- glm_stopping_at(epsilon)
+  if (from_the_end) list2env(SORTS_FROM_THE_END, world$shims)
   path <- search()
   on.exit(detach_since(path))
   start_stream(shift)

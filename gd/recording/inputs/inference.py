@@ -10,7 +10,7 @@ from gd.recording.inputs.probing import Answer, loosen
 from gd.recording.inputs.profiles import Slot, slots_of, spare_columns
 from gd.recording.inputs.slots import first_values, known
 from gd.recording.inputs.uses import Source
-from gd.recording.inputs.vocabulary import COMPARING, GROUPING, MODELS, ORDERING
+from gd.recording.inputs.vocabulary import COMPARING, GROUPING, MODELS, ORDERING, PARSING
 from gd.suites.cases import Args
 
 ROWS_FOR_A_MODEL, ROWS_FOR_A_TEST = 12, 3
@@ -34,11 +34,11 @@ def infer(
     _link_lengths(slots, domain, examples)
     relate(slots, domain, examples)
     _find_keys(slots, domain)
-    _find_dependencies(slots, domain)
     if answer:
         free = [n for n, slot in slots.items() if not slot.holds_limits]
         loosen(domain, free, examples, source, answer)
         _find_keys(slots, domain)  # a key that need not be sorted is a key still
+    _find_dependencies(slots, domain)
     limits = {name for name in slots if _is_ordered(domain[name]) and slots[name].holds_limits}
     for name, slot in slots.items():
         link = domain[name].link
@@ -227,7 +227,7 @@ def _settles(key: Slot, slot: Slot) -> bool:
     for keys, values in zip(key.values, slot.values, strict=False):
         if len(set(zip(keys.items, values.items, strict=False))) > len(set(keys.items)):
             return False
-        repeats += len(known(keys)) - len(set(known(keys)))
+        repeats = max(repeats, len(known(keys)) - len(set(known(keys))))  # examples share tables
     # Amounts are often round, and so alike by chance; an age, or any other count, less so.
     is_count = slot.sort == "whole numbers" and max(slot.items) < AMOUNT
     choices = max(slot.items) - min(slot.items) + 1 if is_count else len(set(slot.items))
@@ -243,7 +243,7 @@ def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
     data = not (slot.is_lone or slot.optional)
     is_key = "no repeats" in kind.flags and slot.could_be_key
     numbers_things = slot.is_column and slot.could_be_key
-    is_number_of = numbers_things and slot.is_identifier
+    is_number_of = numbers_things and (slot.is_identifier or slot.is_years)
     may_go_either_way = slot.optional and kind.sort == "numbers" and 0 in slot.items
     lettered = kind.sort in ("labels", "text") and any(map(str.isalpha, "".join(slot.items)))
     free_text = lettered and kind.sort == "text"
@@ -255,7 +255,7 @@ def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
     is_code = kind.sort == "labels" and bool(kind.codes) and slot.values[0].type == "character"
     unbounded = kind.at_most is None and kind.below is None and kind.total is None
     sentences = free_text and slot.is_prose
-    has_amounts = free_text and bool(slot.meets(r"as\.numeric|parse_number"))
+    has_amounts = free_text and bool(slot.meets(PARSING))
     brings = {
         "missing": data and not (kind.admits(None) or is_key or is_serial or is_number_of),
         "zero": has_amounts

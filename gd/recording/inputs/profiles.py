@@ -238,7 +238,10 @@ class Slot:
             use, place = meeting.use, _pattern_place(meeting)
             if place is not None and place != meeting.at and place < len(use.args):
                 literal = "fixed" in use.labels or use.call.endswith("With")
-                found += (re.escape(t) if literal else t for t in use.args[place].texts())
+                anchor = "^" if use.call in ("startsWith", "str_starts") else ""
+                found += (
+                    anchor + (re.escape(t) if literal else t) for t in use.args[place].texts()
+                )
         return list(dict.fromkeys(found))
 
 

@@ -128,6 +128,16 @@ class Variation:
                 args = breaches.breached(args, name, self.domain[name], what, self.random) or args
             return args
         found = breaches.breached(args, slot, self.domain[slot], what, self.random)
+        # A new code may have to be on both sides of a comparison to matter.
+        is_code = what == "zero" and self.slots[slot].meets("==|%in%") and not on_example
+        for other in self.rivals.get(slot, ()) if is_code else ():
+            if (
+                found
+                and other != slot
+                and what in self.domain[other].beyond
+                and self.random.random() < 0.5
+            ):
+                found = breaches.breached(found, other, self.domain[other], what, self.random)
         # A zero is one thing that real data brings, and a maximum under its minimum another.
         return (
             found

@@ -35,3 +35,4 @@ OUTER_JOINS = {"left_join": [1], "right_join": [0], "full_join": [0, 1]}  # with
 KEEPING_TIES = r"slice_m(in|ax)|top_n|(min_|dense_|percent_)?rank"  # as does x == max(x)
 ALGEBRA = r"%\*%|t?crossprod|sweep|solve|diag|(col|row|dim)names<?-?|[cr]bind"  # these fit a shape
 FILLING = r"fill|na\.locf0?"  # from the value above, so the first is never missing
+PARSING = r"as\.numeric|parse_number"

@@ -77,7 +77,8 @@ class Answers:
         if replay is self.given:
             return case
         hollow = _has_gaps(value) and not self._has_gaps
-        if sample.way == "gaps" and (hollow or not self._minds_na):
+        # "more gaps" are in columns that have some already, so every result must bear them.
+        if (sample.way == "gaps" and not self._minds_na) or ("gaps" in sample.way and hollow):
             return None
         if sample.way == "ties" and not self._minds_ties:  # else their order is an accident
             return None

@@ -1,6 +1,9 @@
 """The domain of a script's table: what a made-up cell of each column may be."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, product
 from typing import Any
 
 from gd.errors import InputError
@@ -10,21 +13,25 @@ from gd.recording.inputs.kinds import kind_of
 from gd.recording.inputs.profiles import Slot
 from gd.recording.inputs.slots import known, rows_of
 from gd.recording.inputs.source import read_source
-from gd.recording.inputs.uses import Source
-from gd.recording.inputs.vocabulary import GAP_LEAVING, MATCHING
-from gd.recording.scripts.joins import keys_of
+from gd.recording.inputs.uses import Source, merged
+from gd.recording.inputs.vocabulary import COMPARING, GAP_LEAVING, GROUPING, MATCHING
+from gd.recording.scripts.joins import keys_of, main_table
 from gd.recording.scripts.replay import Replayer
-from gd.recording.scripts.rows import MISSING, named_columns, number_in
+from gd.recording.scripts.rows import MISSING, gap_in, named_columns, number_in
 from gd.values.value import Value
 
 MOST_ROWS = 2000  # from which a domain is inferred
 MOST_CODES = 12
+MOST_IN_A_GROUP = 200
 RESPELLINGS = ("any case", "outer blanks", "inner blanks")
 FLAGS = ("may be missing", "may be unmatched", "other labels too", *RESPELLINGS)
 BEYOND = (
     "missing", "zero", "negative", "fraction", "unknown", "accent", "case", "blanks", "hyphen",
     "unmatched",
 )  # fmt: skip
+READERS = r"read[._].*|fread|vroom"
+TRIMMING_READERS = r"read_(csv2?|tsv|excel)|fread|vroom"
+SELECTORS = "starts_with|ends_with|contains"
 RECODING = {"ifelse", "if_else", "case_when", "case_match", "recode", "cut", "factor", "switch"}
 # These give a row whether or not its key has a match, or they drop it on purpose.
 MATCHING_JOINS = "(inner|semi|anti)_join"
@@ -36,15 +43,16 @@ class Columns:
     def __init__(self, replayer: Replayer, name: str, source: Source, holder: str) -> None:
         self.name, self.table = name, replayer.tables[name]
         self._holders = {step.assigns for step in replayer.flow.steps if step.inputs}
-        headings = [str(heading) for heading in self.table.names or ()]
-        self.places = {headings[at]: at for at in named_columns(self.table, replayer.spoken)}
         self._is_file = name in replayer.layouts
+        self._declared = _texts(source, READERS, "na", "na.strings")
+        self.missing = {*MISSING, *self._declared}  # its spellings
+        words = _words(self.table, replayer.spoken, source)
+        self.places = {str((self.table.names or ())[at]): at for at in words}
         rows = list(range(0, self.table.height, self.table.height // MOST_ROWS + 1))
         self.slots: dict[str, Slot] = {}
         for column, at in self.places.items():
-            words = {word for word in replayer.spoken if at in named_columns(self.table, [word])}
-            values = [self._typed(rows_of(self.table.items[at], rows))]
-            self.slots[column] = Slot(column, holder, words, source, is_column=True, values=values)
+            slot = self.slots[column] = Slot(column, holder, words[at], source, is_column=True)
+            slot.values.append(self._typed(rows_of(self.table.items[at], rows)))
         self.inferred = {column: self._kind(slot) for column, slot in self.slots.items()}
         relate(self.slots, self.inferred, [{n: slot.values[0] for n, slot in self.slots.items()}])
         self.domain: Domain = self.inferred
@@ -61,9 +69,16 @@ class Columns:
 
     def item(self, column: str, cell: Any) -> Any:
         """What a cell stands for."""
-        if self._is_file and cell in MISSING:
+        if self._is_file and cell in self.missing:
             return None
         return number_in(cell) if self.slots[column].sort in NUMERIC else cell
+
+    def gap(self, at: int) -> str | None:
+        """A missing cell of a column, spelled as the script's reader takes it."""
+        if not self._is_file:
+            return None
+        in_use = (text for text in self._declared if text in self.table.items[at].items)
+        return next(chain(in_use, self._declared), gap_in(self.table, at))
 
     def admits(self, row: dict[str, Any], column: str) -> bool:
         """Whether a row's cell in a column lies inside the domain."""
@@ -79,10 +94,20 @@ class Columns:
         made = {text for meeting in recoded for text in meeting.others.texts()}
         return [text for text in slot.constant_texts() if text not in made]
 
+    def counted(self) -> Iterator[tuple[int, int]]:
+        """Each column that R groups by, with each number that it holds a group's size against."""
+        for name, slot in self.slots.items():
+            groups = slot.meets(GROUPING) if slot.repeats else []
+            for use in slot.source.calls(COMPARING) if groups else ():
+                side = merged(use.args)
+                is_count = side.lengths or side.far <= {"n"} or "table" in side.through
+                sizes = (n for n in side.numbers() if is_count and n in range(2, MOST_IN_A_GROUP))
+                yield from ((self.places[name], int(size)) for size in sizes)
+
     def _typed(self, column: Value) -> Value:
         if not self._is_file:
             return column
-        cells = [None if cell in MISSING else cell for cell in column.items]
+        cells = [None if cell in self.missing else cell for cell in column.items]
         numbers = [number_in(cell) for cell in cells]
         is_numeric = numbers.count(None) == cells.count(None)
         return Value("double", numbers) if is_numeric else column.replace(cells)
@@ -96,20 +121,22 @@ class Columns:
             kind.codes, kind.at_least, kind.above = found.codes, found.at_least, found.above
         elif slot.sort == "labels":
             cells = known(self.table.items[self.places[slot.name]])
-            seen = [cell for cell in dict.fromkeys(cells) if cell not in MISSING]
+            seen = [cell for cell in dict.fromkeys(cells) if cell not in self.missing]
             codes = list(dict.fromkeys([*seen, *self.named_texts(slot.name)]))
             kind.codes = codes if len(seen) <= MOST_CODES else []
+        if "outer blanks" in kind.flags and slot.source.mentions(TRIMMING_READERS):
+            # These hide the blanks from R, and not from pandas, in whatever else shows the column.
+            kind.flags -= {"outer blanks"} if all(t == t.strip() for t in slot.items) else set()
         if slot.sort != "as given" and self._is_guarded(slot):
             kind.flags.add("may be missing")
         return kind
 
     def _is_guarded(self, slot: Slot) -> bool:
-        """Whether R sees to a missing value that can only have come from this column."""
-        flows = (m.use.args[m.at] for m in slot.guards() if not slot.is_after_gaps(m.use))
-        return any(
-            flow.far - self._holders <= slot.names and GAP_LEAVING.isdisjoint(flow.through)
-            for flow in flows
-        )
+        """Whether R sees to a missing value that this column has, or that only it can bring."""
+        flows = [m.use.args[m.at] for m in slot.guards() if not slot.is_after_gaps(m.use)]
+        alone = (flow for flow in flows if flow.far - self._holders <= slot.names)
+        direct = any(GAP_LEAVING.isdisjoint(flow.through) for flow in alone)
+        return direct or (bool(flows) and slot.values[0].has_na())
 
     def note_key(self, column: str) -> None:
         """Say how the script takes a row of another table that has no match in this column."""
@@ -120,6 +147,26 @@ class Columns:
             kind.flags.add("may be unmatched")
         elif any(map(slot.is_optional_in, slot.source.uses)):
             kind.beyond.append("unmatched")
+
+
+def _texts(source: Source, calls: str, *labels: str) -> list[str]:
+    """The texts that some calls are given under some labels."""
+    args = (pair for use in source.calls(calls) for pair in zip(use.labels, use.args, strict=True))
+    return [text for label, arg in args if label in labels for text in arg.texts()]
+
+
+def _words(table: Value, spoken: list[str], source: Source) -> dict[int, set[str]]:
+    """The words by which the script speaks of each column, if it does."""
+    found: dict[int, set[str]] = defaultdict(set)
+    for word in set(spoken):
+        for at in named_columns(table, [word]):
+            found[at].add(word)
+    # Columns that are picked by a part of their names are known by what they are stacked into.
+    stacked = _texts(source, "pivot_longer", "values_to") or ["value"]
+    for part, (at, name) in product(_texts(source, SELECTORS, ""), enumerate(table.names or ())):
+        if part.casefold() in str(name).casefold():
+            found[at].update(stacked)
+    return dict(sorted(found.items()))
 
 
 def _unusable(kind: Kind) -> Kind:
@@ -146,7 +193,12 @@ def columns_of(replayer: Replayer) -> dict[str, Columns]:
     }
     source = read_source(replayer.r, replayer.script, holders.values())
     tables = {name: Columns(replayer, name, source, holders[name]) for name in replayer.tables}
-    for name, key in keys_of(replayer).items():
-        for column in (column for column, at in tables[name].places.items() if at == key.own):
-            tables[name].note_key(column)
+    keys = keys_of(replayer)
+    for name, columns in tables.items():
+        named = [n for n, at in columns.places.items() if name in keys and at == keys[name].own]
+        unique = [
+            n for n, slot in columns.slots.items() if not slot.repeats
+        ]  # if R derives the key
+        for column in (named or unique)[:1] if name != main_table(replayer) else ():
+            columns.note_key(column)
     return tables

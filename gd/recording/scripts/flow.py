@@ -1,7 +1,7 @@
 """Which statements of a script each one depends on."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from gd.values.codec import Data
 
@@ -74,6 +74,16 @@ class Flow:
         """The steps behind a variable that are behind no earlier result."""
         theirs = self.slice(self.last_writer[name] for name in self.upstream(variable, results))
         return [at for at in self.behind(variable) if at not in theirs]
+
+    def decisive(self, variable: str, results: Collection[str]) -> list[int]:
+        """The steps that a result answers for: those that set it, and its own that set none."""
+        own = self.own(variable, results)
+        writes = {
+            at: set(self.steps[at].writes).intersection(results) for at in self.behind(variable)
+        }
+        return [
+            at for at, names in writes.items() if variable in names or (at in own and not names)
+        ]
 
     def failure_behind(self, variable: str) -> Step | None:
         return next((self.steps[at] for at in self.behind(variable) if self.steps[at].error), None)

@@ -1,7 +1,9 @@
 """Cells that a column's domain, or the script, speaks of and that the given data lacks."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import combinations, islice
 from random import Random
 from typing import Any
 
@@ -9,13 +11,16 @@ from gd.recording.inputs import patterns
 from gd.recording.inputs.breaches import odd_item
 from gd.recording.inputs.domain import NUMERIC
 from gd.recording.inputs.texts import PHRASE, cased_like, new_label
+from gd.recording.inputs.vocabulary import PARSING
 from gd.recording.scripts.aims import Aim, Edit
-from gd.recording.scripts.columns import Columns
-from gd.recording.scripts.rows import MISSING, cell_for
+from gd.recording.scripts.columns import MOST_CODES, Columns
+from gd.recording.scripts.rows import cell_for, decimal_mark, shifted
 from gd.suites.cases import Args
 
 ROWS = 3  # with each novelty, so that a new group has a spread
 DRAWS = 60  # of a pattern's matches; one that comes up again is spelled out in it
+WORD = r"[a-zA-Z]{3}"  # in a pattern
+THOUSANDS = r"\d[.,]\d{3}[.,]\d"  # in an amount, of which a larger one has two such marks
 MOST_WORDS = 12  # for a column
 Change = dict[Any, Any]  # new cells, by the cell whose place each may take
 
@@ -46,15 +51,20 @@ def twins(columns: Columns, base: Args, random: Random) -> Iterator[Edit]:
     table = base[columns.name]
     ranked = [name for name, slot in columns.slots.items() if slot.is_ranked]
     alike = [n for n, slot in columns.slots.items() if slot.repeats or n in ranked]
-    rows = random.sample(range(table.height), table.height) if ranked else []
-    for model, twin in zip(rows[::2], rows[1::2], strict=False):
+
+    def gaps(row: int) -> list[bool]:
+        return [table.items[at].items[row] in columns.missing for at in columns.places.values()]
+
+    rows = sorted(random.sample(range(table.height), table.height) if ranked else [], key=gaps)
+    pairs = zip(rows[::2], rows[1::2], strict=False)
+    for model, twin in (pair for pair in pairs if gaps(pair[0]) == gaps(pair[1])):
         for at in (columns.places[n] for n in alike if columns.domain[n].sort != "as given"):
             yield Edit(columns.name, at, twin, table.items[at].items[model])
 
 
 def _cells(columns: Columns, name: str, base: Args) -> list[Any]:
     cells = base[columns.name].items[columns.places[name]].items
-    return [cell for cell in dict.fromkeys(cells) if cell not in MISSING and cell == cell]
+    return [cell for cell in dict.fromkeys(cells) if cell not in columns.missing and cell == cell]
 
 
 def _aim(columns: Columns, name: str, base: Args, change: Change) -> Aim:
@@ -91,6 +101,12 @@ def _changes(columns: Columns, name: str, cells: list[Any], random: Random) -> I
         yield from (dict.fromkeys(cells, label) for label in new)
         if not kind.codes:
             yield from _with_words(columns, name, cells, "\n".join(given).casefold(), random)
+        wordy = [pattern for pattern in columns.slots[name].patterns() if re.search(WORD, pattern)]
+        yield from _off_their_anchors(wordy, cells)
+        yield from _with_two_matches(wordy, cells) if len(given) > MOST_CODES else ()
+        if columns.slots[name].meets(PARSING) and any(re.search(THOUSANDS, c) for c in cells):
+            larger = {cell: shifted(cell, 10**8, decimal_mark(column)) for cell in cells}
+            yield {cell: amount for cell, amount in larger.items() if amount}
         yield from _respelled(cells, kind.flags, random)
 
 
@@ -111,6 +127,24 @@ def _with_words(
             + m.string[m.end() :]
             for m in matches
         } or dict.fromkeys(cells, word)
+
+
+def _off_their_anchors(searched: list[str], cells: list[str]) -> Iterator[Change]:
+    """Texts that a pattern would find, but for its ^ or its $."""
+    for pattern in searched:
+        found = list(filter(patterns.compiled(pattern).search, cells))
+        if pattern.startswith("^"):
+            yield {cell: f"{cased_like('sem', cell)} {cell}" for cell in found}
+        if pattern.endswith("$"):
+            yield {cell: f"{cell} em parte" for cell in found}
+
+
+def _with_two_matches(searched: list[str], cells: list[str]) -> Iterator[Change]:
+    """Texts that two patterns both find, as one does that names two subjects."""
+    found = ([*filter(patterns.compiled(p).search, cells)] for p in searched)
+    for one, other in islice(combinations(filter(None, found), 2), MOST_WORDS):
+        if set(one).isdisjoint(other):
+            yield {cell: f"{cell} e {other[0]}" for cell in one}
 
 
 def _cased(word: str, model: str, columns: Columns, name: str) -> str:

@@ -25,7 +25,7 @@ class Probes:
         self._r, self._tries = replayer.r, round(MOST_TRIES * effort)
         flow = replayer.flow
         owned = [
-            [at + 1 for at in flow.own(name, results) if flow.steps[at].computes]
+            [at + 1 for at in flow.decisive(name, results) if flow.steps[at].computes]
             for name in results
         ]
         slices = [[at + 1 for at in flow.behind(name)] for name in results]

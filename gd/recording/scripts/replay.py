@@ -84,10 +84,18 @@ class Replayer:
         if self._places:
             self.given = self.run({})
 
-    def run(self, args: Args, epsilon: float = 0, results: Sequence[str] = ()) -> Replay:
+    def run(
+        self,
+        args: Args,
+        epsilon: float = 0,
+        results: Sequence[str] = (),
+        *,
+        from_the_end: bool = False,
+    ) -> Replay:
         """Replay with `args` in place of the given inputs.
 
-        With `results`, only the statements behind those run, and `epsilon` is where glm stops.
+        With `results`, only the statements behind those run; `epsilon` is where glm stops, and
+        sorts put their ties `from_the_end`.
         """
         if not results and self._last and self._last[0] is args:
             return self._last[1]
@@ -101,6 +109,7 @@ class Replayer:
                 taken_at=[at + 1 for at in taken.values()],
                 results=results,
                 epsilon=epsilon,
+                from_the_end=from_the_end,
                 **job,
             )
         reply = from_plain(found, _Reply)

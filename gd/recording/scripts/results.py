@@ -1,6 +1,5 @@
 """A script's part of a golden: the cases of its results."""
 
-from collections import defaultdict
 from collections.abc import Collection
 from itertools import chain, count, islice
 from random import Random
@@ -10,21 +9,20 @@ from msgspec.structs import replace
 from gd.live_r.session import RSession
 from gd.recording.fields import fields
 from gd.recording.scripts.answers import Answers, open_ended
+from gd.recording.scripts.coverage import Coverage
 from gd.recording.scripts.probes import Probes, expose
 from gd.recording.scripts.replay import Replayer, read_inputs
 from gd.recording.scripts.samples import Sample, Sampler
 from gd.recording.scripts.steps import Steps
-from gd.recording.watching import Mark, marks_of, unreached
-from gd.suites.cases import LIVE, Args, Case, Oracle, Target
+from gd.recording.scripts.ties import Ties
+from gd.suites.cases import Args, Target
 from gd.suites.golden import Golden
 from gd.suites.script import GIVEN, Recipe, Script
 from gd.suites.suite import Suite
-from gd.values.outcome import Outcome
 
 USUAL, MORE = 11, 14  # samples that are kept, and that are tried beyond those
 MOST = 28  # cases: each is a run of every student's script
 EPSILONS = (1e-8, 1e-14)  # glm's own, and one at which it has converged
-FRESH = 5
 LARGER = 8  # times the usual sizes, for a script that needs many rows
 ENOUGH = 5  # different answers; more samples are tried for a result with fewer
 CONSTANT = "no variation of the inputs changes it, so a copied answer would pass"
@@ -48,7 +46,8 @@ class Recorder:
         self.inputs: dict[str, Args] = {}  # by case; those that differ from the given ones
         self.probes: Probes | None = None
         self.steps: Steps | None = None
-        self._marks: dict[str, set[Mark]] = defaultdict(set)  # reached on each result's cases
+        self.coverage: Coverage | None = None
+        self._ties = Ties(self.replayer, [answers.variable for answers in self.answers])
         self.add(GIVEN, Sample(GIVEN, {}))
 
     def add(self, name: str, sample: Sample, *, only_if_telling: bool = False) -> None:
@@ -66,10 +65,15 @@ class Recorder:
         iterative = [answers.variable for answers in self.answers if answers.iterative]
         others = [self.replayer.run(sample.args, e, iterative) for e in EPSILONS if iterative]
         found = {a: case for a in self.answers if (case := a.case(name, sample, replay, others))}
+        is_edited = sample.made_up or sample.way == "ties"
+        tied = self._ties.decide(sample.args, replay) if is_edited else []
+        found = {answers: case for answers, case in found.items() if answers.variable not in tied}
         graded = {answers: case for answers, case in found.items() if case.role == "graded"}
         exposed = self.probes.exposed_by(a.variable for a in graded) if self.probes else []
         rare = any(a.variety() < ENOUGH and a.lacks(case) for a, case in graded.items())
-        reaches = self.reaches(sample.args, [answers.variable for answers in graded])
+        reaches = self.coverage and self.coverage.grows_by(
+            sample.args, (a.variable for a in graded)
+        )
         if (only_if_telling and not (exposed or rare or reaches)) or (self.inputs and not found):
             return
         self.inputs[name] = inputs
@@ -80,20 +84,6 @@ class Recorder:
         for answers, case in found.items():
             case.may_raise |= thin
             answers.cases.append(case)
-
-    def unreached(self, variable: str) -> list[str]:
-        """The outcomes of the tests in a result's own statements that none of its cases has."""
-        own = self.replayer.flow.own(variable, (answers.variable for answers in self.answers))
-        sites = ((n, s) for n, s in enumerate(self.replayer.sites, 1) if s.statement - 1 in own)
-        return unreached(sites, self._marks[variable])
-
-    def reaches(self, args: Args, variables: list[str]) -> bool:
-        """Note what a case of some results reaches, and say whether any of it was wanted."""
-        wanted = {name: self.unreached(name) for name in variables} if self.probes else {}
-        marks = marks_of(self.replayer.watch(args).marks) if any(wanted.values()) else ()
-        for name in wanted:
-            self._marks[name].update(marks)
-        return any(self.unreached(name) != before for name, before in wanted.items())
 
     def _obstacle(self, variable: str) -> str:
         if variable not in self.replayer.flow.last_writer:
@@ -114,7 +104,8 @@ def with_results(r: RSession, suite: Suite, golden: Golden) -> Golden:
     probes = recorder.probes = Probes(replayer, variables, suite.spec.effort)
     steps = recorder.steps = Steps(replayer, variables)
     steps.follow(GIVEN, replayer.given)
-    recorder.reaches({}, variables)
+    coverage = recorder.coverage = Coverage(replayer, variables)
+    coverage.grows_by({}, variables)
     samples, numbers = sampler.samples(), count(1)
     usual = islice(samples, round(USUAL * suite.spec.effort))
     for sample in chain(usual, sampler.tiny(), sampler.spoken_of(), sampler.beyond()):
@@ -122,7 +113,7 @@ def with_results(r: RSession, suite: Suite, golden: Golden) -> Golden:
     larger, others = sampler.samples(LARGER), chain(sampler.focused(), samples)
     for _ in range(round(MORE * suite.spec.effort)):
         lacking = any(answers.variety() < ENOUGH for answers in recorder.answers)
-        wanting = probes.wanting or any(map(recorder.unreached, variables))
+        wanting = probes.wanting or coverage.wanting
         if len(recorder.inputs) < MOST * suite.spec.effort and (lacking or wanting):
             sample = next(larger if lacking else others)
             recorder.add(f"{sample.way} {next(numbers)}", sample, only_if_telling=True)
@@ -137,7 +128,7 @@ def with_results(r: RSession, suite: Suite, golden: Golden) -> Golden:
             answers.cases,
             fields(answers.cases, {*replayer.spoken}),
             probes.of(answers.variable),
-            recorder.unreached(answers.variable),
+            coverage.unreached(answers.variable),
         )
     workings, places = steps.packed()
     recipes = {variable: _recipe(replayer, variable, results, places) for variable in results}
@@ -146,44 +137,6 @@ def with_results(r: RSession, suite: Suite, golden: Golden) -> Golden:
     return replace(
         golden, results=results, script=script, set_aside=golden.set_aside | recorder.set_aside
     )
-
-
-class FreshCases:
-    """New cases inside the domain; they are the same for the same seed."""
-
-    def __init__(self, r: RSession, suite: Suite, seed: int) -> None:
-        self._recorder = Recorder(r, suite)
-        self.replayer = self._recorder.replayer
-        self._sampler = Sampler(self.replayer, Random(f"fresh {seed}"))
-
-    def draw(
-        self, size: int, name: str, *, larger: bool = False, tiny: bool = False
-    ) -> dict[str, list[Case]]:
-        """Up to `size` more for each result, by R's names."""
-        recorder, earlier = self._recorder, set(self._recorder.inputs)
-        samples = self._sampler.tiny() if tiny else self._sampler.samples(LARGER if larger else 1)
-        for number, sample in enumerate(islice(samples, size), 1):
-            recorder.add(f"{name} {number}", sample)
-        found = {}
-        for answers in recorder.answers:
-            answers.set_tolerances()
-            fresh = (c for c in answers.cases if c.role == "graded" and c.name not in earlier)
-            found[answers.variable] = [replace(c, args=recorder.inputs[c.name]) for c in fresh]
-        return found
-
-
-def live_results(r: RSession, suite: Suite, golden: Golden, seed: int) -> dict[str, list[Oracle]]:
-    """R's answers today for each result: on the golden's cases, and on fresh ones."""
-    if not golden.script:
-        return {}
-    cases = FreshCases(r, suite, seed)
-    today = {name: cases.replayer.run(args).results for name, args in golden.script.cases.items()}
-    fresh, oracles = cases.draw(FRESH, f"seed {seed}, case"), {}
-    for name, target in golden.results.items():
-        variable = suite.spec.variable(name)
-        known = [replace(c, expected=Outcome(value=today[c.name][variable])) for c in target.cases]
-        oracles[name] = [Oracle(LIVE, known), Oracle(f"{LIVE}, fresh", fresh.get(variable, []))]
-    return oracles
 
 
 def _recipe(

@@ -13,7 +13,7 @@ from gd.recording.scripts.edges import edge_aims
 from gd.recording.scripts.joins import main_table
 from gd.recording.scripts.novelties import novel_aims, odd_aims, twins
 from gd.recording.scripts.replay import Replayer
-from gd.recording.scripts.rows import FEW_LEVELS, gap_in
+from gd.recording.scripts.rows import FEW_LEVELS
 from gd.recording.scripts.subsets import Subsets
 from gd.recording.scripts.typed import TypedInputs
 from gd.suites.cases import Args
@@ -25,7 +25,7 @@ TINY = (4, 3, 5, 6)
 WAYS = ("subset", "shuffle", "edges", "novel", "balanced", "resample")
 EDITED = 48  # rows of the sample in which cells are changed
 GAPS = 0.15  # of a column's cells
-MOST_FOCUSED = 8
+MOST_FOCUSED = 6
 
 
 class Sample(NamedTuple):
@@ -60,7 +60,10 @@ class Sampler:
             yield Sample(name, args, reason("repeat") if repeats else "")
 
     def focused(self) -> Iterator[Sample]:
-        """Samples with a third of their rows on one edge, to get past whatever else R asks."""
+        """Samples for one edge each: of a group's size, or with a third of the rows on it."""
+        counted = self.columns[main_table(self.replayer)].counted() if self.columns else ()
+        for at, size in [*dict.fromkeys(counted)][:MOST_FOCUSED]:
+            yield Sample("groups", self.subsets.in_groups(at, size) | self._seed())
         ties = [aim for aim in self._edges.aims if aim.rows > 1]
         for aim in ties[:MOST_FOCUSED]:
             yield _tailored("edges", *self._edges.sample([aim._replace(rows=EDITED // 3)]))
@@ -68,14 +71,15 @@ class Sampler:
     def tiny(self) -> Iterator[Sample]:
         """Samples that a person can follow by hand."""
         for size in TINY:
-            source = self._edges.sample()[0] if size % 2 and self._edges.aims else {}
+            source, edits = self._edges.sample() if size % 2 and self._edges.aims else ({}, [])
             if args := self.subsets.of("tiny", size, source) | self.typed.tiny(size):
-                yield Sample("tiny", args | self._seed())
+                yield _tailored("tiny", args | self._seed(), edits)
 
     def spoken_of(self) -> Iterator[Sample]:
         """Samples with the missing values, the unmatched keys and the ties that R sees to."""
-        for size in SIZES[:2]:
-            yield from self._with_gaps("gaps", self._marked("may be missing"), size)
+        gappy = self._marked("may be missing")
+        yield from self._with_gaps("gaps", gappy, SIZES[0])
+        yield from self._with_gaps("more gaps", [c for c in gappy if self._has_gaps(*c)], SIZES[2])
         yield from self._unmatched("unmatched", self._marked("may be unmatched"))
         if self.columns:
             main, args = (
@@ -111,11 +115,14 @@ class Sampler:
             if term in kind.flags or term in kind.beyond
         ]
 
+    def _has_gaps(self, name: str, at: int) -> bool:
+        columns = self.columns[name]
+        return not columns.missing.isdisjoint(columns.table.items[at].items)
+
     def _with_gaps(self, way: str, marked: list[tuple[str, int]], size: int) -> Iterator[Sample]:
-        tables = self.replayer.tables
-        args = tables | self.subsets.of("subset", size) if marked else {}
+        args = self.replayer.tables | self.subsets.of("subset", size) if marked else {}
         for name, at in marked:
-            blank = gap_in(tables[name], at) if name in self.replayer.layouts else None
+            blank = self.columns[name].gap(at)
             rows = (row for row in range(args[name].height) if self.random.random() < GAPS)
             args = edited(args, (Edit(name, at, row, blank) for row in rows))
         if args:

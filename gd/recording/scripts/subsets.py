@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import chain
 from random import Random
+from typing import Any
 
 from gd.recording.scripts.joins import Key, as_keys, keys_of, main_table, rarest_keys
 from gd.recording.scripts.replay import Replayer
@@ -47,13 +49,25 @@ class Subsets:
     def unmatched(self, args: Args, names: list[str]) -> Args:
         """With some tables lacking the rows for a few of the largest one's keys."""
         args, main = dict(args), args[main_table(self._replayer)]
-        for name in filter(self._keys.__contains__, names):
-            key = self._keys[name]
-            used = rarest_keys(main.items[key.main])
-            lost = used[: len(used) // 8 + 1]
-            keys = enumerate(as_keys(args[name].items[key.own]))
-            args[name] = with_rows(args[name], [row for row, own in keys if own not in lost])
+        for name in names:
+            rows = [row for row in range(args[name].height) if row % 4 != 1]
+            if key := self._keys.get(name):
+                used = rarest_keys(main.items[key.main])
+                lost, keys = used[: len(used) // 8 + 1], as_keys(args[name].items[key.own])
+                rows = [row for row, own in enumerate(keys) if own not in lost]
+            args[name] = with_rows(args[name], rows)
         return args
+
+    def in_groups(self, at: int, size: int) -> Args:
+        """The largest table with groups, by one column, of about a size and of just that size."""
+        main = main_table(self._replayer)
+        groups = sorted(_groups(self._replayer.tables[main], at).values(), key=len)
+        # Some are larger, since R may drop rows before it counts.
+        sizes = (size + more for more in (0, 1, -1, 2, 0, 3, size // 3, size // 2))
+        chosen = (
+            group[:n] for group, n in zip(map(self._shuffled, groups[::-1]), sizes, strict=False)
+        )
+        return {main: with_rows(self._replayer.tables[main], sorted(chain(*chosen)))}
 
     @cached_property
     def has_repeats(self) -> bool:
@@ -104,10 +118,16 @@ class Subsets:
     def _categories(self, table: Value) -> Iterator[list[list[int]]]:
         """The rows of each level of each category; of any other column, those that lack a value."""
         for at in named_columns(table, self._replayer.spoken):
-            groups = defaultdict(list)
-            for row, cell in enumerate(table.items[at].items):
-                groups[cell].append(row)
+            groups = _groups(table, at)
             if len(groups) <= FEW_LEVELS:
                 yield list(groups.values())
             else:
                 yield [groups[cell] for cell in MISSING if cell in groups]
+
+
+def _groups(table: Value, at: int) -> dict[Any, list[int]]:
+    """The rows that have each cell of a column."""
+    groups = defaultdict(list)
+    for row, cell in enumerate(table.items[at].items):
+        groups[cell].append(row)
+    return groups
