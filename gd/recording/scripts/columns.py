@@ -124,9 +124,10 @@ class Columns:
             seen = [cell for cell in dict.fromkeys(cells) if cell not in self.missing]
             codes = list(dict.fromkeys([*seen, *self.named_texts(slot.name)]))
             kind.codes = codes if len(seen) <= MOST_CODES else []
-        if "outer blanks" in kind.flags and slot.source.mentions(TRIMMING_READERS):
-            # These hide the blanks from R, and not from pandas, in whatever else shows the column.
-            kind.flags -= {"outer blanks"} if all(t == t.strip() for t in slot.items) else set()
+        # Some readers hide blanks from R, and not from pandas, in whatever else shows the column.
+        is_hidden = "outer blanks" in kind.flags and slot.source.mentions(TRIMMING_READERS)
+        if is_hidden and all(text == text.strip() for text in slot.items):
+            kind.flags.remove("outer blanks")
         if slot.sort != "as given" and self._is_guarded(slot):
             kind.flags.add("may be missing")
         return kind
@@ -171,17 +172,10 @@ def _words(table: Value, spoken: list[str], source: Source) -> dict[int, set[str
 
 def _unusable(kind: Kind) -> Kind:
     """The terms that only make sense for inputs that are drawn whole."""
-    bounds: dict[str, Any] = dict.fromkeys(("at_least", "above", "at_most", "below"))
+    bounds = "at_least", "above", "at_most", "below", "less_than", "up_to"
+    cleared: dict[str, Any] = dict.fromkeys(bounds)
     beyond = [what for what in kind.beyond if what not in BEYOND]
-    return replace(
-        kind,
-        flags=kind.flags - {*FLAGS},
-        codes=[],
-        beyond=beyond,
-        less_than=None,
-        up_to=None,
-        **bounds,
-    )
+    return replace(kind, flags=kind.flags - {*FLAGS}, codes=[], beyond=beyond, **cleared)
 
 
 def columns_of(replayer: Replayer) -> dict[str, Columns]:
@@ -196,9 +190,7 @@ def columns_of(replayer: Replayer) -> dict[str, Columns]:
     keys = keys_of(replayer)
     for name, columns in tables.items():
         named = [n for n, at in columns.places.items() if name in keys and at == keys[name].own]
-        unique = [
-            n for n, slot in columns.slots.items() if not slot.repeats
-        ]  # if R derives the key
+        unique = [n for n, slot in columns.slots.items() if not slot.repeats]  # if R derives it
         for column in (named or unique)[:1] if name != main_table(replayer) else ():
             columns.note_key(column)
     return tables

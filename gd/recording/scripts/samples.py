@@ -13,7 +13,6 @@ from gd.recording.scripts.edges import edge_aims
 from gd.recording.scripts.joins import main_table
 from gd.recording.scripts.novelties import novel_aims, odd_aims, twins
 from gd.recording.scripts.replay import Replayer
-from gd.recording.scripts.rows import FEW_LEVELS
 from gd.recording.scripts.subsets import Subsets
 from gd.recording.scripts.typed import TypedInputs
 from gd.suites.cases import Args
@@ -24,6 +23,7 @@ SIZES = (30, 15, 41, 24, 60, 21, 37, 120, 18, 53, 75)
 TINY = (4, 3, 5, 6)
 WAYS = ("subset", "shuffle", "edges", "novel", "balanced", "resample")
 EDITED = 48  # rows of the sample in which cells are changed
+TWINNED = 12  # rows, of which half are made like the others
 GAPS = 0.15  # of a column's cells
 MOST_FOCUSED = 6
 
@@ -82,10 +82,8 @@ class Sampler:
         yield from self._with_gaps("more gaps", [c for c in gappy if self._has_gaps(*c)], SIZES[2])
         yield from self._unmatched("unmatched", self._marked("may be unmatched"))
         if self.columns:
-            main, args = (
-                self.columns[main_table(self.replayer)],
-                self.subsets.of("subset", 2 * FEW_LEVELS),
-            )
+            main = self.columns[main_table(self.replayer)]
+            args = self.subsets.of("subset", TWINNED)
             if edits := list(twins(main, args, self.random)):
                 yield Sample("ties", edited(args, edits) | self._seed())
 
