@@ -49,3 +49,11 @@ def test_a_change_is_tested_beyond_the_domain_too(judge, suite):
     verdict = judge(FAITHFUL.replace(">= 70", "> 70"), suite=suite)["aprovados"]
     fix, mended = verdict.explanation.fix, judge(FAITHFUL, suite=suite)["aprovados"]
     assert (fix.cases, fix.beyond) == (mended.cases, 0)
+
+
+def test_a_variation_that_ends_r_is_no_case(recorded, tmp_path):
+    ending = "switch(paste(length(x)), `4` = tools::pskill(Sys.getpid()), mean(x))"
+    lesson = f"x <- c(4, 8, 15, 16, 23, 42)\nm <- {ending}\n"
+    _, golden = recorded(tmp_path, lesson)
+    assert len(golden.results["m"].cases) > 5
+    assert all(len(args["x"]) != 4 for args in golden.script.cases.values())

@@ -14,6 +14,7 @@ from gd.recording.inputs.vocabulary import (
     GROUPING,
     MISSING,
     SIZED_BY_ALL,
+    SIZED_BY_THE_FIRST,
     SIZED_BY_THE_REST,
     SORTING,
     TEXT,
@@ -120,7 +121,8 @@ def _is_a_size(slot: Slot) -> bool:
     by_the_rest = (meeting.at for meeting in slot.meets(SIZED_BY_THE_REST, "near"))
     labels = (m.use.labels[m.at] for m in slot.meets(".*", "near"))
     by_label = any(label in ("length.out", "digits", "size") for label in labels)
-    return bool(slot.meets(SIZED_BY_ALL, how)) or any(by_the_rest) or by_label
+    by_the_first = (not meeting.at for meeting in slot.meets(SIZED_BY_THE_FIRST, "near"))
+    return bool(slot.meets(SIZED_BY_ALL, how)) or any([*by_the_rest, *by_the_first, by_label])
 
 
 def _tests(slot: Slot) -> Iterator[tuple[str, float]]:

@@ -36,3 +36,4 @@ KEEPING_TIES = r"slice_m(in|ax)|top_n|(min_|dense_|percent_)?rank"  # as does x 
 ALGEBRA = r"%\*%|t?crossprod|sweep|solve|diag|(col|row|dim)names<?-?|[cr]bind"  # these fit a shape
 FILLING = r"fill|na\.locf0?"  # from the value above, so the first is never missing
 PARSING = r"as\.numeric|parse_number"
+SIZED_BY_THE_FIRST = r"replicate|r(norm|unif|beta|binom|pois|exp|gamma|lnorm|chisq|t|geom)"

@@ -6,7 +6,7 @@ from random import Random
 
 from msgspec.structs import replace
 
-from gd.live_r.session import RSession
+from gd.live_r.session import RError, RSession
 from gd.recording.fields import fields
 from gd.recording.scripts.answers import Answers, open_ended
 from gd.recording.scripts.coverage import Coverage
@@ -55,7 +55,11 @@ class Recorder:
 
         A telling one exposes a mutant, reaches something new, or gives a rare new answer.
         """
-        replay = self.replayer.run(sample.args) if self.inputs else self.replayer.given
+        try:
+            replay = self.replayer.run(sample.args) if self.inputs else self.replayer.given
+        except RError:  # made-up inputs may be too much for R, which starts again
+            _ = self.replayer.r.platform  # unless it was stopped for good
+            return
         given = self.inputs.get(GIVEN, {})
         inputs = {
             k: v for k, v in replay.inputs.items() if v is not given.get(k) and v != given.get(k)
