@@ -129,7 +129,7 @@ def slips_now_and_then(trials: list[Trial]) -> bool:
     """Whether a value is R's on the given data, and on other data but for a few of its cells."""
     failures = [trial for trial in trials if trial.differs and trial.case.role == "graded"]
     in_cells = (t for t in failures if t.comparison.differences[0].kind == "value")
-    return trials[0].passed and any(_items(t.case.expected) != _items(t.obtained) for t in in_cells)
+    return trials[0].passed and any(_items(t.case.expected) - _items(t.obtained) for t in in_cells)
 
 
 def _items(outcome: Outcome) -> Counter[object]:

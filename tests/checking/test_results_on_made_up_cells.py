@@ -30,6 +30,8 @@ unidos <- nrow(left_join(autos, foros, by = "vara"))
 grandes <- sum(table(autos$vara) >= 13)
 livres <- sum(grepl("^liv", autos$decisao))
 reincidentes <- mean(toupper(autos$ficha) == "S", na.rm = TRUE)
+unicos <- sum(!duplicated(autos$id))
+ordem <- autos |> summarise(media = mean(pena), .by = vara) |> arrange(media, vara)
 topo <- autos$id[order(-fianca)][1:5]
 """
 FAITHFUL = """
@@ -49,6 +51,8 @@ unidos = len(autos.merge(pd.read_csv("foros.csv"), "left"))
 grandes = (autos.vara.value_counts() >= 13).sum()
 livres = autos.decisao.str.startswith("liv").sum()
 reincidentes = autos.ficha.map({"S": 1, "s": 1, "N": 0, "n": 0}).mean()
+unicos = len(autos.drop_duplicates("id"))
+ordem = autos.groupby("vara", as_index=False).agg(media=("pena", "mean")).sort_values(["media", "vara"])
 topo = autos.id[fianca[::-1].sort_values(ascending=False, kind="stable").index][:5].tolist()
 """
 
@@ -94,6 +98,8 @@ def test_a_faithful_script_passes(judge, suite):
         (".str.lower()", "", "roubos"),
         (', "relaxada"', "", "soltos"),
         (', how="left"', "", "regioes"),
+        ('drop_duplicates("id")', "drop_duplicates()", "unicos"),
+        ('["media", "vara"])', '["media", "vara"], ascending=[True, False])', "ordem"),
         (">= 13", "> 13", "grandes"),
         ("startswith", "contains", "livres"),
         ("(autos.pena == autos.pena.max()).sum()", "len(autos.nlargest(1, 'pena'))", "maiores"),

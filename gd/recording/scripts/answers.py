@@ -33,6 +33,7 @@ LOOSER = {
 MARGIN = 16  # times what glm's stopping rule moves an answer
 UNSTABLE = 1e-3  # of an answer; a case in which it moves more is dropped
 MINDS_NA = re.compile(r"is\.na|na\.rm|na\.omit|complete\.cases|useNA|coalesce|\w+_na")
+SORTS = {"arrange", "order", "sort"}
 NOISE = 1e-9  # a part that is never larger is a zero, made of rounding
 
 
@@ -49,7 +50,7 @@ class Answers:
         last = {*replayer.words[self.behind[-1]].names}
         self._minds_na = any(map(MINDS_NA.fullmatch, last))
         self._minds_ties = any(re.fullmatch(KEEPING_TIES, name) for name in last)
-        self._minds_ties |= "==" in last and bool(last & {"max", "min"})
+        self._minds_ties |= ("==" in last and bool(last & {"max", "min"})) or bool(last & SORTS)
         self.iterative = "glm" in names
         self._share = max((share for share, some in LOOSER.items() if names & some), default=PLAIN)
         self._spread: dict[str, float] = defaultdict(float)  # as a share, by a part's first label
@@ -85,7 +86,10 @@ class Answers:
         # x[1:3] of two, or the mean of a group that a sample has emptied, is nobody's lesson.
         lacks_input = sample.way == "gaps" or sample.beyond == reason("missing")
         emptied = not lacks_input and not _parts_lacking_numbers(value) <= self._gappy
-        if emptied or (hollow and sample.way == "tiny"):
+        is_bare = any(
+            _is_empty(replay.results[n]) > _is_empty(self.given.results[n]) for n in self._built_on
+        )
+        if emptied or ((hollow or is_bare) and sample.way == "tiny"):
             return None
         if self._is_led_astray(value, sample):
             return None
@@ -192,6 +196,10 @@ def _labels(value: Value) -> set[object]:
     if value.type in ("frame", "list"):
         return found.union(*map(_labels, value.items))
     return found.union(value.items if value.type in ("character", "factor") else ())
+
+
+def _is_empty(value: Value) -> bool:
+    return not value.size()
 
 
 def _has_gaps(value: Value) -> bool:

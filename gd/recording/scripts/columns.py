@@ -43,7 +43,7 @@ class Columns:
     def __init__(self, replayer: Replayer, name: str, source: Source, holder: str) -> None:
         self.name, self.table = name, replayer.tables[name]
         self._holders = {step.assigns for step in replayer.flow.steps if step.inputs}
-        self._is_file = name in replayer.layouts
+        self._is_file, self._source = name in replayer.layouts, source
         self._declared = _texts(source, READERS, "na", "na.strings")
         self.missing = {*MISSING, *self._declared}  # its spellings
         words = _words(self.table, replayer.spoken, source)
@@ -94,15 +94,26 @@ class Columns:
         made = {text for meeting in recoded for text in meeting.others.texts()}
         return [text for text in slot.constant_texts() if text not in made]
 
-    def counted(self) -> Iterator[tuple[int, int]]:
-        """Each column that R groups by, with each number that it holds a group's size against."""
-        for name, slot in self.slots.items():
-            groups = slot.meets(GROUPING) if slot.repeats else []
-            for use in slot.source.calls(COMPARING) if groups else ():
-                side = merged(use.args)
-                is_count = side.lengths or side.far <= {"n"} or "table" in side.through
-                sizes = (n for n in side.numbers() if is_count and n in range(2, MOST_IN_A_GROUP))
-                yield from ((self.places[name], int(size)) for size in sizes)
+    def grouping(self) -> list[int]:
+        """The columns that R groups by."""
+        return [
+            self.places[name]
+            for name, slot in self.slots.items()
+            if not self.is_key(name)
+            if slot.meets(GROUPING) or any(m.use.labels[m.at] == ".by" for m in slot.meets(".*"))
+        ]
+
+    def is_key(self, column: str) -> bool:
+        """Whether a column tells rows apart, but for a few repeats."""
+        items = self.slots[column].items
+        return len(set(items)) > 0.8 * len(items)
+
+    def group_sizes(self) -> Iterator[int]:
+        """The numbers that R compares a count with."""
+        for use in self._source.calls(COMPARING):
+            side = merged(use.args)
+            if side.lengths or side.far <= {"n"} or "table" in side.through:
+                yield from (int(n) for n in side.numbers() if n in range(2, MOST_IN_A_GROUP))
 
     def _typed(self, column: Value) -> Value:
         if not self._is_file:

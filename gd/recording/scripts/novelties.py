@@ -46,22 +46,6 @@ def odd_aims(tables: dict[str, Columns], base: Args, what: str, random: Random) 
     ]
 
 
-def twins(columns: Columns, base: Args, random: Random) -> Iterator[Edit]:
-    """Make rows alike in pairs, but for their keys, if R ranks by some column and keeps ties."""
-    table = base[columns.name]
-    ranked = [name for name, slot in columns.slots.items() if slot.is_ranked]
-    alike = [n for n, slot in columns.slots.items() if slot.repeats or n in ranked]
-
-    def gaps(row: int) -> list[bool]:
-        return [table.items[at].items[row] in columns.missing for at in columns.places.values()]
-
-    rows = sorted(random.sample(range(table.height), table.height) if ranked else [], key=gaps)
-    pairs = zip(rows[::2], rows[1::2], strict=False)
-    for model, twin in (pair for pair in pairs if gaps(pair[0]) == gaps(pair[1])):
-        for at in (columns.places[n] for n in alike if columns.domain[n].sort != "as given"):
-            yield Edit(columns.name, at, twin, table.items[at].items[model])
-
-
 def _cells(columns: Columns, name: str, base: Args) -> list[Any]:
     cells = base[columns.name].items[columns.places[name]].items
     return [cell for cell in dict.fromkeys(cells) if cell not in columns.missing and cell == cell]
@@ -89,6 +73,8 @@ def _changes(columns: Columns, name: str, cells: list[Any], random: Random) -> I
     given = {columns.item(name, cell) for cell in set(column.items)} - {None}
     if column.type == "factor" or not cells:
         return
+    if columns.slots[name].meets("distinct|duplicated") and columns.is_key(name):
+        yield dict(zip(cells[1:], cells, strict=False))  # one key on rows that differ
     if kind.sort in NUMERIC:
         for number in (n for n in (*kind.codes, kind.at_least, kind.at_most) if n is not None):
             if number not in given and kind.admits(number):

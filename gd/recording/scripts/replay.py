@@ -128,7 +128,10 @@ class Replayer:
 
     def watch(self, args: Args, measure: str = "") -> Watched:
         """What the sites reach on some inputs; `measure` is as in live_r/R/replay.R."""
-        only = sorted(self.flow.slice(site.statement - 1 for site in self.sites))
+        steps, watched = self.flow.steps, {site.statement - 1 for site in self.sites}
+        functions = {steps[at].assigns for at in watched if "function" in self.words[at].names}
+        callers = (at for at, step in enumerate(steps) if functions & {*step.reads})
+        only = sorted(self.flow.slice([*watched, *callers]))
         if not only:
             return Watched()
         with self._job(args, only) as job:

@@ -1,6 +1,7 @@
 """A table's rows and cells, whether it is typed or a file's text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any
@@ -28,6 +29,14 @@ def with_column(table: Value, at: int, items: Iterable[Any]) -> Value:
     columns = list(table.items)
     columns[at] = columns[at].replace(items)
     return table.replace(columns)
+
+
+def groups_of(table: Value, at: int) -> dict[Any, list[int]]:
+    """The rows that have each cell of a column."""
+    groups = defaultdict(list)
+    for row, cell in enumerate(table.items[at].items):
+        groups[cell].append(row)
+    return groups
 
 
 def named_columns(table: Value, words: Iterable[str]) -> list[int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import count, cycle
+from itertools import count, cycle, islice, product
 from random import Random
 from typing import NamedTuple
 
@@ -11,9 +11,10 @@ from gd.recording.scripts.aims import Edit, Tailor, edited
 from gd.recording.scripts.columns import BEYOND, columns_of
 from gd.recording.scripts.edges import edge_aims
 from gd.recording.scripts.joins import main_table
-from gd.recording.scripts.novelties import novel_aims, odd_aims, twins
+from gd.recording.scripts.novelties import novel_aims, odd_aims
 from gd.recording.scripts.replay import Replayer
 from gd.recording.scripts.subsets import Subsets
+from gd.recording.scripts.twins import twin_groups, twin_rows
 from gd.recording.scripts.typed import TypedInputs
 from gd.suites.cases import Args
 from gd.suites.script import SHIFT
@@ -23,9 +24,10 @@ SIZES = (30, 15, 41, 24, 60, 21, 37, 120, 18, 53, 75)
 TINY = (4, 3, 5, 6)
 WAYS = ("subset", "shuffle", "edges", "novel", "balanced", "resample")
 EDITED = 48  # rows of the sample in which cells are changed
-TWINNED = 12  # rows, of which half are made like the others
+TWINNED = (14, 30)  # rows, of which over half are made like the others
+TWINNED_GROUPS = (30,) * 6  # and of each group
 GAPS = 0.15  # of a column's cells
-MOST_FOCUSED = 6
+MOST_FOCUSED = 7
 
 
 class Sample(NamedTuple):
@@ -60,10 +62,8 @@ class Sampler:
             yield Sample(name, args, reason("repeat") if repeats else "")
 
     def focused(self) -> Iterator[Sample]:
-        """Samples for one edge each: of a group's size, or with a third of the rows on it."""
-        counted = self.columns[main_table(self.replayer)].counted() if self.columns else ()
-        for at, size in [*dict.fromkeys(counted)][:MOST_FOCUSED]:
-            yield Sample("groups", self.subsets.in_groups(at, size) | self._seed())
+        """Samples for one edge or tie each: of groups, or with a third of the rows on an edge."""
+        yield from islice(self._of_groups(), MOST_FOCUSED)
         ties = [aim for aim in self._edges.aims if aim.rows > 1]
         for aim in ties[:MOST_FOCUSED]:
             yield _tailored("edges", *self._edges.sample([aim._replace(rows=EDITED // 3)]))
@@ -83,9 +83,10 @@ class Sampler:
         yield from self._unmatched("unmatched", self._marked("may be unmatched"))
         if self.columns:
             main = self.columns[main_table(self.replayer)]
-            args = self.subsets.of("subset", TWINNED)
-            if edits := list(twins(main, args, self.random)):
-                yield Sample("ties", edited(args, edits) | self._seed())
+            for size in TWINNED:
+                args = self.subsets.of("subset", size)
+                if edits := list(twin_rows(main, args[main.name], self.random)):
+                    yield Sample("ties", edited(args, edits) | self._seed())
 
     def beyond(self) -> Iterator[Sample]:
         """Samples with something that real data brings, and the given data lacks."""
@@ -93,6 +94,20 @@ class Sampler:
         for what in BEYOND:
             if marked := self._marked(what):
                 yield from (s._replace(beyond=reason(what)) for s in self._bringing(what, marked))
+
+    def _of_groups(self) -> Iterator[Sample]:
+        """With groups of just the size that R asks of them; and with groups that tie."""
+        if not self.columns:
+            return
+        main = self.columns[main_table(self.replayer)]
+        for size, at in product(dict.fromkeys(main.group_sizes()), main.grouping()):
+            # Some are larger, since R may drop rows before it counts.
+            sizes = (size + more for more in (0, 1, -1, 2, 0, 3, size // 3, size // 2))
+            yield Sample("groups", self.subsets.in_groups(at, sizes) | self._seed())
+        for at in main.grouping():
+            args = self.subsets.in_groups(at, TWINNED_GROUPS)
+            edits = twin_groups(main, args[main.name], at)
+            yield Sample("ties", edited(args, edits) | self._seed())
 
     def _bringing(self, what: str, marked: list[tuple[str, int]]) -> Iterator[Sample]:
         if what == "missing":

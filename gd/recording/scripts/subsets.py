@@ -1,15 +1,14 @@
 """Choose rows of a script's tables, keeping their categories and the rows that join each other."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain
 from random import Random
-from typing import Any
 
 from gd.recording.scripts.joins import Key, as_keys, keys_of, main_table, rarest_keys
 from gd.recording.scripts.replay import Replayer
-from gd.recording.scripts.rows import FEW_LEVELS, MISSING, named_columns, with_rows
+from gd.recording.scripts.rows import FEW_LEVELS, MISSING, groups_of, named_columns, with_rows
 from gd.suites.cases import Args
 from gd.values.value import Value
 
@@ -58,15 +57,11 @@ class Subsets:
             args[name] = with_rows(args[name], rows)
         return args
 
-    def in_groups(self, at: int, size: int) -> Args:
-        """The largest table with groups, by one column, of about a size and of just that size."""
+    def in_groups(self, at: int, sizes: Iterable[int]) -> Args:
+        """The largest table's largest groups by one column, cut to some sizes."""
         main = main_table(self._replayer)
-        groups = sorted(_groups(self._replayer.tables[main], at).values(), key=len)
-        # Some are larger, since R may drop rows before it counts.
-        sizes = (size + more for more in (0, 1, -1, 2, 0, 3, size // 3, size // 2))
-        chosen = (
-            group[:n] for group, n in zip(map(self._shuffled, groups[::-1]), sizes, strict=False)
-        )
+        groups = sorted(groups_of(self._replayer.tables[main], at).values(), key=len, reverse=True)
+        chosen = (self._shuffled(group)[:size] for group, size in zip(groups, sizes, strict=False))
         return {main: with_rows(self._replayer.tables[main], sorted(chain(*chosen)))}
 
     @cached_property
@@ -118,16 +113,8 @@ class Subsets:
     def _categories(self, table: Value) -> Iterator[list[list[int]]]:
         """The rows of each level of each category; of any other column, those that lack a value."""
         for at in named_columns(table, self._replayer.spoken):
-            groups = _groups(table, at)
+            groups = groups_of(table, at)
             if len(groups) <= FEW_LEVELS:
                 yield list(groups.values())
             else:
                 yield [groups[cell] for cell in MISSING if cell in groups]
-
-
-def _groups(table: Value, at: int) -> dict[Any, list[int]]:
-    """The rows that have each cell of a column."""
-    groups = defaultdict(list)
-    for row, cell in enumerate(table.items[at].items):
-        groups[cell].append(row)
-    return groups

@@ -3,14 +3,12 @@
 from collections.abc import Collection
 from functools import cached_property
 
-from gd.recording.scripts.answers import PLAIN
+from gd.recording.scripts.answers import PLAIN, SORTS
 from gd.recording.scripts.replay import Replay, Replayer
 from gd.suites.cases import Args
 from gd.values.compare import Tolerance, compare
 from gd.values.labels import Reading
 from gd.values.outcome import Outcome
-
-SORTS = {"arrange", "order", "sort"}
 
 
 class Ties:

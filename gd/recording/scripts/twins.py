@@ -1,0 +1,43 @@
+"""Make rows, or whole groups, alike but for their keys, so that they tie wherever R ranks them."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from random import Random
+
+from gd.recording.scripts.aims import Edit
+from gd.recording.scripts.columns import Columns
+from gd.recording.scripts.rows import groups_of
+from gd.values.value import Value
+
+
+def twin_rows(columns: Columns, table: Value, random: Random) -> Iterator[Edit]:
+    """Rows in twos and threes, so that some tie lies across any cut, if R ranks and keeps ties."""
+
+    def gaps(row: int) -> list[bool]:
+        return [table.items[at].items[row] in columns.missing for at in columns.places.values()]
+
+    if any(slot.is_ranked for slot in columns.slots.values()):
+        # A row that lacks other cells may be of another kind, such as a heading.
+        for _, alike in groupby(sorted(range(table.height), key=gaps), gaps):
+            rows = list(alike)
+            while rows:
+                model, *others = (rows.pop() for _ in rows[: random.choice((2, 3))])
+                yield from _copies(columns, table, ((model, row) for row in others))
+
+
+def twin_groups(columns: Columns, table: Value, at: int) -> Iterator[Edit]:
+    """The groups by one column, in pairs."""
+    groups = list(groups_of(table, at).values())
+    for model, twin in zip(groups[::2], groups[1::2], strict=False):
+        edits = _copies(columns, table, zip(model, twin, strict=False))
+        yield from (edit for edit in edits if edit.column != at)
+
+
+def _copies(columns: Columns, table: Value, pairs: Iterable[tuple[int, int]]) -> Iterator[Edit]:
+    names = [n for n, kind in columns.domain.items() if kind.sort != "as given"]
+    is_measure = {
+        n: columns.slots[n].is_ranked or columns.slots[n].sort == "numbers" for n in names
+    }
+    copied = [columns.places[n] for n in names if is_measure[n] or not columns.is_key(n)]
+    for model, twin in pairs:
+        yield from (Edit(columns.name, at, twin, table.items[at].items[model]) for at in copied)
