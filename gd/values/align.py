@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from gd.values.labels import INTERCEPT, Reading, match_terms
 from gd.values.spellings import is_respelling
-from gd.values.tree import Branch, tree
+from gd.values.tree import Branch, children, show, tree
 from gd.values.value import CONTAINERS, Labels, Value, label
 
 # From most to least important.
@@ -214,8 +214,9 @@ class Alignment:
         if ours.type == "frame":
             return _by_column(expected, obtained)
         keyed = theirs.flavour == "indexed" or (ours.names is not None and len(theirs) == 2)
-        columns = [column.items for column in theirs.items]
-        keys = tuple(map(label, columns.pop(0))) if keyed and columns else None
+        keyed &= len(theirs) > 1
+        columns = [children(column) for column in theirs.items]
+        keys = tuple(map(_as_label, columns.pop(0))) if keyed else None
         names = (theirs.names or ())[1:] if keyed else theirs.names
         return Branch(keys, [Branch(names, row) for row in zip(*columns, strict=True)])
 
@@ -274,6 +275,10 @@ def _by_column(table: Branch, obtained: Branch) -> Branch:
         keys = Branch(None, [name and Key(name) for name in obtained.labels])
         return Branch(rows[0].labels and ("", *rows[0].labels), [keys, *columns])
     return obtained if obtained.labels or _is_tuple(obtained) else Branch(rows[0].labels, columns)
+
+
+def _as_label(cell: Any) -> str | None:
+    return show(cell) if isinstance(cell, Branch) else label(cell)
 
 
 def _is_tuple(branch: Branch) -> bool:

@@ -36,7 +36,7 @@ def tree(value: Value) -> Any:
     """A branch, or a bare item for a lone unnamed value. A matrix is a branch of rows."""
     if value.type == "null":
         return None
-    items = [tree(item) for item in value.items] if value.type in CONTAINERS else value.items
+    items = children(value)
     if value.dim:
         (height, _), (rows, columns) = value.dim, value.dimnames or (None, None)
         return Branch(rows, [Branch(columns, items[i::height]) for i in range(height)], value)
@@ -44,6 +44,11 @@ def tree(value: Value) -> Any:
         return Branch((value.names or ())[1:], items[1:], value)
     bare = len(items) == 1 and value.type not in CONTAINERS and value.names is None
     return items[0] if bare else Branch(value.names, items, value)
+
+
+def children(value: Value) -> Sequence[Any]:
+    """A value's items, each as a branch or a bare item."""
+    return [tree(item) for item in value.items] if value.type in CONTAINERS else value.items
 
 
 def show(item: Any, dialect: Dialect = NEUTRAL, digits: int = EVERY_DIGIT) -> str:

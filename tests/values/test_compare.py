@@ -4,8 +4,10 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from gd.values.compare import Tolerance, compare, ulps, where
+from gd.values.compare import Tolerance, compare, describe, ulps, where
 from gd.values.labels import Reading
 from gd.values.outcome import Outcome
 from gd.values.python import from_python
@@ -119,3 +121,44 @@ def test_a_tuple_has_extras_only_where_r_always_gives_one_value():
     outcomes = Outcome(value=plain(3)), Outcome(value=from_python((3, 4)))
     assert not compare(*outcomes, CLOSE, Reading()).differences
     assert compare(*outcomes, CLOSE, Reading(lone=False)).differences
+
+
+def test_a_table_with_a_column_of_mixed_cells_is_read_row_by_row():
+    obtained = pd.DataFrame({"assunto": ["acordo", "Tutela"], "total": [1, "?"]})
+    (difference,) = against(COUNTS, obtained).differences
+    assert (where(difference), difference.obtained) == ('result["Tutela"]', "?")
+    assert not against(COUNTS, obtained.assign(total=[[1], 2])).differences
+
+
+LABELS = st.sampled_from(["n", "media", "", "index", "pvalue", "coefficients", "(Intercept)"])
+CELLS = {"double": st.floats(), "integer": st.integers(-2, 2), "character": LABELS}
+
+
+@st.composite
+def shapes(draw, size=None, depth=0):
+    """Any nesting of containers, with few labels, so that two of them often share some."""
+    count = draw(st.integers(0, 3)) if size is None else size
+    kinds = [*CELLS, *["list"] * (depth < 2), *["frame"] * 2 * (size is None and depth < 2)]
+    kind = draw(st.sampled_from(kinds))
+    labels = st.lists(LABELS, min_size=count, max_size=count)
+    if kind == "frame":
+        height = draw(st.integers(0, 3))
+        columns = [draw(shapes(height, depth + 1)) for _ in range(count)]
+        flavour = draw(st.sampled_from([None, "indexed", "row names"])) if count else None
+        return Value(kind, columns, names=draw(labels), flavour=flavour)
+    names = draw(st.none() | labels) if size is None else None
+    if kind == "list":
+        flavour = draw(st.sampled_from([None, "tuple", *["model", "test"] * bool(names)]))
+        items = [draw(shapes(None, depth + 1)) for _ in range(count)]
+        return Value(kind, items, names=names, flavour=flavour)
+    return Value(kind, [draw(st.none() | CELLS[kind]) for _ in range(count)], names=names)
+
+
+@settings(max_examples=300)
+@given(shapes(), shapes())
+def test_any_two_values_compare_and_their_differences_can_be_shown(expected, obtained):
+    found = compare(Outcome(value=expected), Outcome(value=obtained), CLOSE, READING)
+    for difference in found.differences:
+        assert where(difference).startswith("result")
+        assert describe(difference.obtained)
+        assert not isinstance(difference.obtained, Value)  # a cell is a bare item or a branch
