@@ -17,6 +17,7 @@ from gd.suites.golden import read_golden
 from gd.suites.suite import find_suite
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests already fill every core
+os.environ["GD_PARITY_DEBUG"] = "1"  # no fault of ours is passed over
 ROOT = Path(__file__).parents[1]
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -132,6 +132,16 @@ def slips_now_and_then(trials: list[Trial]) -> bool:
     return trials[0].passed and any(_items(t.case.expected) - _items(t.obtained) for t in in_cells)
 
 
+def slips_aside(trial: Trial, used: Collection[str]) -> bool:
+    """Whether a table is R's but for a few cells, in columns that nothing `used` can vouch for."""
+    ours, differences = trial.case.expected.value, trial.comparison.differences
+    in_cells = all(d.kind in ("value", "missing") and len(d.place) == 2 for d in differences)
+    if not (ours and ours.type == "frame" and differences and in_cells):
+        return False
+    wrong = Counter(difference.place[0] for difference in differences)
+    return all(name not in used and 2 * count < ours.height for name, count in wrong.items())
+
+
 def _items(outcome: Outcome) -> Counter[object]:
     vectors = outcome.value.vectors() if outcome.value else ()
     items = (item for vector in vectors for item in vector.items if item is not None)

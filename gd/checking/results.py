@@ -200,11 +200,15 @@ class ResultExaminer:
         """Whether it is only a step, whose difference from R's harms no result built on it."""
         if self.spec.required or self.spec.shown or finding.slips_now_and_then(trials):
             return False
+        built_on = [later for later in self._results if self in later.upstream]
+        used = set(re.findall(r"[\w.]+", " ".join(later.recipe.source for later in built_on)))
+        if finding.slips_aside(trials[0], used):
+            return False
         is_model = self.answers[GIVEN].flavour in ("model", "test")
         slipped = is_model or finding.has_wrong_numbers(trials)
         vouched = False
-        for later in self._results:
-            if self in later.upstream and (later.spec.required or later.spec.shown):
+        for later in built_on:
+            if later.spec.required or later.spec.shown:
                 cases, wrong = later.target.binding(), later._wrong_upstream()
                 place, own = later._locate(cases, wrong)
                 if place and slipped and site.at in self.runner.sketches.behind(place):

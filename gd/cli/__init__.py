@@ -1,7 +1,6 @@
 """The `gd-parity` command. Each subcommand imports what it needs only when it runs."""
 
 import io
-import os
 import signal
 import sys
 from typing import Any, NoReturn
@@ -22,7 +21,7 @@ from gd.cli import (
     setup_r,
     verify,
 )
-from gd.errors import InputError
+from gd.errors import InputError, is_debugging
 
 
 class _Group(click.Group):
@@ -46,7 +45,7 @@ class _Group(click.Group):
                 "Check the path and its permissions."
             )
         except Exception as error:  # a crash must not exit 1, which means "differs"
-            if os.environ.get("GD_PARITY_DEBUG"):
+            if is_debugging():
                 raise
             _fail(
                 f"Error: a fault in gd-parity ({error!r}). Set GD_PARITY_DEBUG=1 for the details."

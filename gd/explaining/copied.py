@@ -4,18 +4,19 @@ import ast
 import math
 import re
 import statistics
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from decimal import Decimal
 from functools import partial
 from itertools import combinations, islice, product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gd.explaining.code import Code, Line
 from gd.explaining.evidence import Evidence, Explanation, Fix, Note, Workshop
 from gd.explaining.pointing import pointer
 from gd.explaining.repair import changes
-from gd.values.value import Value
+from gd.values.compare import is_missing
+from gd.values.value import CONTAINERS, Value
 
 MOST_NUMBERS, MOST_ATTEMPTS = 6, 24
 MOST_LEVELS, MOST_PAIRED = 12, 12  # of a column that is counted; columns that are correlated
@@ -117,11 +118,13 @@ def _computed(name: str, value: Value) -> Iterator[tuple[str, float]]:
     elif value.type == "frame":
         yield f"len({name})", value.height
         columns = {f'{name}["{column}"]': cells for column, cells in value.fields().items()}
+        columns = {text: cells for text, cells in columns.items() if cells.type not in CONTAINERS}
         for text, cells in columns.items():
             yield from _summaries(text, cells)
         numeric = [pair for pair in columns.items() if pair[1].type in ("double", "integer")]
         for (one, ours), (other, theirs) in combinations(numeric[:MOST_PAIRED], 2):
-            pairs = [p for p in zip(ours.items, theirs.items, strict=True) if len(_present(p)) == 2]
+            rows = zip(ours.items, theirs.items, strict=True)
+            pairs = [row for row in rows if not any(map(is_missing, row))]
             with suppress(ValueError, TypeError):
                 yield f"{one}.corr({other})", statistics.correlation(*zip(*pairs, strict=True))
     elif len(value) == 1:
@@ -132,7 +135,7 @@ def _computed(name: str, value: Value) -> Iterator[tuple[str, float]]:
 
 
 def _summaries(text: str, column: Value) -> Iterator[tuple[str, float]]:
-    cells = _present(column.items)
+    cells = column.known()
     yield f"{text}.count()", len(cells)
     yield f"{text}.nunique()", len(levels := dict.fromkeys(cells))
     if column.type in ("double", "integer", "logical"):
@@ -143,10 +146,6 @@ def _summaries(text: str, column: Value) -> Iterator[tuple[str, float]]:
         for level in levels:
             yield f"({text} == {level!r}).sum()", cells.count(level)
             yield f"({text} == {level!r}).mean()", cells.count(level) / len(column)
-
-
-def _present(cells: Sequence[Any]) -> list[Any]:
-    return [cell for cell in cells if cell is not None and cell == cell]
 
 
 def _edited(code: Code, edits: list[tuple[Typed, str]]) -> Code:

@@ -1,5 +1,6 @@
 """Explain a failing target, by each way in turn."""
 
+from gd.errors import InputError, is_debugging
 from gd.explaining import arguments, mutants, pointing, repair, steps, symptoms, witness
 from gd.explaining.evidence import Evidence, Explanation, Note, Way
 
@@ -30,20 +31,32 @@ TOLD_BY = {
 def explain(evidence: Evidence) -> Explanation:
     explanation = Explanation()
     for way in WAYS:
-        way(evidence, explanation)
+        _attempt(way, evidence, explanation)
     if fix := explanation.fix:
         if any(reason.code in ("wrong-variable", "not-passed-on") for reason in fix.reasons):
-            arguments.ignored(evidence, explanation)
+            _attempt(arguments.ignored, evidence, explanation)
         explanation.clues = []
         fix.reasons = _untold(fix.reasons, explanation.causes)
         return explanation
     for way in LAST_RESORTS:
         if not explanation.causes:
-            way(evidence, explanation)
+            _attempt(way, evidence, explanation)
     if not explanation.causes:
-        symptoms.clue(evidence, explanation)
+        _attempt(symptoms.clue, evidence, explanation)
         explanation.causes.append(Note("cause-unknown"))
     return explanation
+
+
+def _attempt(way: Way, evidence: Evidence, explanation: Explanation) -> None:
+    """The verdict is already reached, so a fault of ours here must not cost anyone a mark."""
+    try:
+        way(evidence, explanation)
+    except (InputError, OSError):
+        raise
+    except Exception as error:
+        if is_debugging():
+            raise
+        explanation.clues.append(Note("explained-in-part", {"message": repr(error)}))
 
 
 def _untold(reasons: list[Note], causes: list[Note]) -> list[Note]:

@@ -96,6 +96,10 @@ class Value:
             for item in self.items:
                 yield from item.vectors()
 
+    def known(self) -> list[Any]:
+        """A vector's items, without NA and NaN."""
+        return [item for item in self.items if item is not None and item == item]
+
     def numbers(self) -> list[float]:
         numeric = (v for v in self.vectors() if v.type in ("double", "integer"))
         return [item for vector in numeric for item in vector.items if item is not None]

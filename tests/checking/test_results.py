@@ -140,6 +140,11 @@ def test_a_number_copied_from_r_fails_and_is_replaced_by_what_computes_it(faults
     assert change.side("+") == ['desvio = longos["dias"].std()']
 
 
+def test_a_column_of_mixed_cells_does_not_stop_the_search_for_a_copied_number(faults):
+    mixed = "desvio =", "notas = longos.assign(nota=[[1], *longos.dias[1:]])\ndesvio ="
+    assert faults((".std()", ".std() + 3.25"), mixed) == {"desvio": "unfaithful"}
+
+
 def test_a_wrong_step_costs_once_though_the_script_changes_it_afterwards(faults, unexplained):
     later = "teste =", "longos['anos'] = longos.dias / 365\nteste ="
     assert faults((">= 300", "> 300"), later) == {"longos": "unfaithful"}

@@ -32,6 +32,11 @@ livres <- sum(grepl("^liv", autos$decisao))
 reincidentes <- mean(toupper(autos$ficha) == "S", na.rm = TRUE)
 unicos <- sum(!duplicated(autos$id))
 ordem <- autos |> summarise(media = mean(pena), .by = vara) |> arrange(media, vara)
+fichas <- transmute(autos, ano = substr(distribuicao, 1, 4), limpa = toupper(ficha) == "N")
+por_ano <- table(fichas$ano)
+natal <- sum(format(as.Date(autos$distribuicao), "%Y") == "2021")
+turmas <- sum(as.integer(stringr::str_extract(autos$turma, "[0-9]+")))
+soltura <- autos |> summarise(n = n(), taxa = mean(decisao == "livre"), .by = vara) |> filter(n >= 13) |> arrange(vara)
 topo <- autos$id[order(-fianca)][1:5]
 """
 FAITHFUL = """
@@ -53,6 +58,14 @@ livres = autos.decisao.str.startswith("liv").sum()
 reincidentes = autos.ficha.map({"S": 1, "s": 1, "N": 0, "n": 0}).mean()
 unicos = len(autos.drop_duplicates("id"))
 ordem = autos.groupby("vara", as_index=False).agg(media=("pena", "mean")).sort_values(["media", "vara"])
+limpa = autos.ficha.str.upper().eq("N").where(autos.ficha.notna())
+fichas = pd.DataFrame({"ano": autos.distribuicao.str[:4], "limpa": limpa})
+por_ano = fichas.ano.value_counts().sort_index()
+natal = (pd.to_datetime(autos.distribuicao).dt.year == 2021).sum()
+turmas = autos.turma.str.extract("([0-9]+)")[0].astype(int).sum()
+livre = autos[autos.decisao == "livre"].vara.value_counts()
+soltura = autos.vara.value_counts().to_frame("n").assign(taxa=lambda d: (livre / d.n).fillna(0))
+soltura = soltura[soltura.n >= 13].sort_index()
 topo = autos.id[fianca[::-1].sort_values(ascending=False, kind="stable").index][:5].tolist()
 """
 
@@ -60,7 +73,7 @@ topo = autos.id[fianca[::-1].sort_values(ascending=False, kind="stable").index][
 @pytest.fixture(scope="module")
 def suite(recorded, tmp_path_factory):
     folder = tmp_path_factory.mktemp("made-up")
-    rows = ["id;vara;prisao;audiencia;fianca;idade;pena;crime;decisao;ficha"]
+    rows = ["id;vara;prisao;audiencia;fianca;idade;pena;crime;decisao;distribuicao;turma;ficha"]
     for i in range(150):
         start = datetime(2023, 1, 1, i % 12) + timedelta(days=i)
         end = start + timedelta(minutes=307 + 131 * (i % 17))
@@ -69,6 +82,7 @@ def suite(recorded, tmp_path_factory):
         rows.append(
             f"{i + 1};{i % 8};{start:%d/%m/%Y %H:%M};{end:%d/%m/%Y %H:%M};R$ {bail};"
             f"{18 + i * 7 % 40};{1000 + i * 37 % 151};{crime};{('livre', 'presa')[i % 3 % 2]};"
+            f"{2020 + i % 3}-{2 + i % 10:02}-15;{1 + i % 4}a Turma;"
             + ("S", "n", "N", "ni", "s")[i % 5]
         )
     (folder / "autos.csv").write_text("\n".join(rows), "utf-8")
@@ -100,7 +114,11 @@ def test_a_faithful_script_passes(judge, suite):
         (', how="left"', "", "regioes"),
         ('drop_duplicates("id")', "drop_duplicates()", "unicos"),
         ('["media", "vara"])', '["media", "vara"], ascending=[True, False])', "ordem"),
-        (">= 13", "> 13", "grandes"),
+        (") >= 13", ") > 13", "grandes"),
+        (".dt.year", ".dt.isocalendar().year", "natal"),
+        ("([0-9]+)", "([0-9])", "turmas"),
+        ("(livre / d.n).fillna(0))", "livre / d.n).dropna()", "soltura"),
+        (".where(autos.ficha.notna())", "", "fichas"),
         ("startswith", "contains", "livres"),
         ("(autos.pena == autos.pena.max()).sum()", "len(autos.nlargest(1, 'pena'))", "maiores"),
     ],

@@ -27,3 +27,12 @@ def test_a_cause_is_a_fact_about_every_case(lesson, swap, causes):
 def test_a_pattern_is_only_a_clue(lesson):
     found = lesson.verdict("juros", ("saldo - valor", "saldo - valor - 1")).explanation
     assert (codes(found.causes), codes(found.clues)) == (["cause-unknown"], ["one-less"])
+
+
+def test_a_fault_while_explaining_costs_no_verdict(lesson, monkeypatch):
+    monkeypatch.setattr("gd.explaining.explain.WAYS", (lambda *_: [][0],))
+    with pytest.raises(IndexError):
+        lesson.verdict("juros", ("saldo - valor", "saldo + valor"))
+    monkeypatch.delenv("GD_PARITY_DEBUG")
+    verdict = lesson.verdict("juros", ("saldo - valor", "saldo + valor"))
+    assert (verdict.word, codes(verdict.explanation.clues)) == ("unfaithful", ["explained-in-part"])

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from gd.recording.functions.live import fresh_cases
@@ -72,6 +74,32 @@ def test_pasting_nothing_is_an_accident_and_no_case(recorded):
     target = recorded("f <- function(x) paste0(x[x > 2], '.', collapse = '')", "f(c(3, 1))")[1]
     answers = {case.expected.value.items[0] for case in target.functions["f"].binding()}
     assert len(answers) > 10 and "." not in answers
+
+
+def test_an_empty_piece_of_a_split_is_no_case_unless_r_looks_for_one(recorded):
+    source = "f <- function(t) paste0(substr(strsplit(t, '[ -]')[[1]], 1, 1), '.', collapse = '')"
+    cases = recorded(source, "f('Maria da Silva')")[1].functions["f"].graded()
+    texts = [case.args["t"].items[0] for case in cases]
+    assert any(re.search(r"\w-\w", text) for text in texts)
+    assert not any(re.search("(^|[ -])[ -]", text) for text in texts)
+    source = "f <- function(t) sum(strsplit(t, '[ -]')[[1]] != '')"
+    cases = recorded(source, "f('Maria da Silva')")[1].functions["f"].graded()
+    assert any("- " in case.args["t"].items[0] for case in cases)
+
+
+def test_all_the_parts_of_a_divisor_may_be_zero_at_once(recorded):
+    source = "f <- function(won, lost) sum(won) / (sum(won) + sum(lost))"
+    cases = recorded(source, "f(c(420, 300, 550), c(780, 800, 700))")[1].functions["f"].cases
+    empty = [case for case in cases if not any(case.args["won"].items + case.args["lost"].items)]
+    assert {case.reason for case in empty} == {"beyond-zero"}
+
+
+def test_an_error_is_excused_where_a_column_of_gaps_leaves_no_row(recorded):
+    source = "f <- function(d) d[!is.na(d$v) & d$v > 2, ]"
+    target = recorded(source, "f(data.frame(k = c('a', 'b', 'a'), v = c(3, NA, 5)))")[1]
+    empty = [c for c in target.functions["f"].graded() if not c.expected.value.height]
+    found = {(bool(case.args["d"].items[1].known()), case.may_raise) for case in empty}
+    assert found == {(True, False), (False, True)}
 
 
 def test_a_row_for_a_missing_key_is_beyond_a_lesson_that_never_has_one(recorded):

@@ -49,6 +49,8 @@ DOMAINS = [
     ("f <- function(d) sum(abs(d$a - d$b))", "f(data.frame(a = c(3, 9, 4), b = c(5, 2, 8)))", "d.a", ["above 0"], []),
     ("f <- function(a, b) c(grepl('x', a, ignore.case = TRUE), grepl('x', b))", "f('um x', 'um y')", "b", ["text"], ["any case"]),
     ("f <- function(m) sum(rowSums(m) > 0) / min(dim(m))", "f(matrix(c(3, 1, 4, 1, 5, 9), 2))", "m", ["any width", "at least 0", "length at least 2"], []),
+    ("f <- function(v, wage = 1500) cut(v / wage, c(0, 20, Inf))", "f(c(8000, 45000, 3000))", "wage", ["above 0"], []),
+    ("f <- function(won, lost) chisq.test(cbind(won, lost))$p.value", "f(c(420, 300, 550), c(780, 800, 700))", "won", ["beyond: missing, zero, integer"], []),
     ("f <- function(n, mu) mean(rnorm(n, mu))", "f(1000, 50)", "n", ["a size", "at most 2003"], []),
     ("f <- function(m) sum(m[, 1] * m[, 2])", "f(matrix(c(3, 1, 4, 1, 5, 9), 3))", "m", [], ["any width"]),
     ("f <- function(d) tapply(d$age * d$v, d$who, sum)", "f(data.frame(who = c('a', 'b', 'a', 'c'), age = c(44, 61, 44, 39), v = c(300, 410, 250, 500)))", "d.age", ["one for each d.who"], []),

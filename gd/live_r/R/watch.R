@@ -10,6 +10,7 @@ PREDICATES <- "^(is[.](na|nan|null|finite|infinite)|%in%|&&?|[|][|]?|any|all|any
 RANKING <- c("order", "rank", "min_rank", "dense_rank", "desc", "which.max", "which.min")
 FIRST_KEY <- c(order = 2, arrange = 3)  # its place in the call
 BOUNDS <- c(pmin = ">", pmax = "<")  # with the test by which the second value is taken
+SPLITTING <- c("strsplit", "str_split", "str_split_1")
 MEANT <- c("stop", "stopifnot", "abort", "cli_abort", "warning", "warn", "assert_that")
 
 MOST_GAPS <- 2000  # of one site
@@ -132,6 +133,10 @@ WATCHERS <- list(
     if (!length(x) && !is.null(x) && is_fresh(site)) mark(site, MARK$accident)
     x
   },
+  .gd_split = function(site, pieces) {  # between two separators, R finds an empty text
+    if (is_fresh(site) && any(unlist(pieces) == "", na.rm = TRUE)) mark(site, MARK$accident)
+    pieces
+  },
   .gd_meant = function(expr) {
     state$meant <- TRUE
     on.exit(state$meant <- FALSE)
@@ -166,6 +171,7 @@ watched_code <- function(expr, statement = NULL) {
     if (head == ":" && (is.numeric(expr[[2]]) || is.call(expr[[2]]) || is.call(expr[[3]])) && !is.numeric(expr[[3]])) {
       return(call(".gd_range", site("accident", original), expr))  # but never columns, as in a:c
     }
+    if (head %in% SPLITTING) return(call(".gd_split", site("split", original), expr))
     pasted <- if (head %in% c("paste", "paste0")) setdiff(seq_along(expr)[-1], which(nzchar(names(expr))))
     for (i in if (length(pasted) > 1) pasted) {
       if (is.call(expr[[i]]) || (is.name(expr[[i]]) && !grepl("^[.]+$", expr[[i]]))) expr[[i]] <- call(".gd_paste", site("accident", original), expr[[i]])

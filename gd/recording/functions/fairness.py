@@ -5,9 +5,9 @@ import re
 
 from gd.recording.functions.subject import Subject, Watched
 from gd.recording.inputs.breaches import reason
-from gd.recording.inputs.slots import known
 from gd.recording.inputs.source import gaps_in
-from gd.recording.inputs.vocabulary import MODELS
+from gd.recording.inputs.uses import merged
+from gd.recording.inputs.vocabulary import MATCHING, MODELS
 from gd.recording.watching import ACCIDENT, FULL_TIE, INEXACT_HALF
 from gd.suites.cases import Args, Case
 from gd.values.outcome import Outcome
@@ -45,6 +45,8 @@ def fair_case(subject: Subject, args: Args, outcome: Watched, brings: str = "") 
         return None  # too few rows for the model
     if brings:
         return _beyond(case, brings)
+    if "split" in _accidents(subject, outcome) and not _minds_empty_text(subject):
+        return None  # a made-up text that starts with a separator, or has two in a row
     if case.has_na and _has_unforeseen_group(subject, outcome.value):
         return _beyond(case, "missing")
     if any(mark.what == INEXACT_HALF for mark in outcome.reached()):
@@ -61,6 +63,7 @@ def fair_case(subject: Subject, args: Args, outcome: Watched, brings: str = "") 
         case.may_raise = True
     elif gaps:
         return _beyond(case, "no-answer")
+    case.may_raise |= _is_left_with_no_row(case, outcome.value)
     return case
 
 
@@ -81,7 +84,7 @@ def _is_accident(subject: Subject, case: Case, outcome: Watched) -> bool:
     )
     if answer.size() > LONG_ANSWER + 4 * case.size + usual:
         return True
-    if any(mark.what == ACCIDENT for mark in outcome.reached() - subject.usual_marks):
+    if "accident" in _accidents(subject, outcome):
         return True  # as 2:n counts down where n is 1, or paste0 takes no text for an empty one
     if case.has_na and any(re.search(r"(\b|\d)NA(\b|\d)", text) for text in _texts(answer)):
         return True  # NA pasted into text
@@ -91,6 +94,25 @@ def _is_accident(subject: Subject, case: Case, outcome: Watched) -> bool:
         return False
     foreseen = source.mentions(r"is\.(na|nan|finite)") and re.match(NOT_A_NUMBER, outcome.message)
     return not (foreseen or re.match(HARMLESS, outcome.message))
+
+
+def _is_left_with_no_row(case: Case, answer: Value) -> bool:
+    """Whether a table is empty because an input has nothing but missing values."""
+    inputs = (vector for value in case.args.values() for vector in value.vectors())
+    is_empty = answer.type == "frame" and not answer.height
+    return is_empty and any(vector.items and not vector.known() for vector in inputs)
+
+
+def _accidents(subject: Subject, outcome: Watched) -> set[str]:
+    """The kinds of site at which a call meets an accident that no example does."""
+    marks = outcome.reached() - subject.usual_marks
+    return {subject.sites[mark.site - 1].kind for mark in marks if mark.what == ACCIDENT}
+
+
+def _minds_empty_text(subject: Subject) -> bool:
+    source = subject.source
+    tested = (text for use in source.calls(MATCHING) for text in merged(use.args).texts())
+    return "" in tested or source.mentions("nchar|nzchar|str_length")
 
 
 def _has_unforeseen_group(subject: Subject, answer: Value) -> bool:
@@ -105,12 +127,12 @@ def _has_unforeseen_group(subject: Subject, answer: Value) -> bool:
 
 
 def _texts(answer: Value) -> list[str]:
-    return [t for vector in answer.vectors() if vector.type == "character" for t in known(vector)]
+    return [t for vector in answer.vectors() if vector.type == "character" for t in vector.known()]
 
 
 def _is_flat(value: Value) -> bool:
     """Whether a vector repeats one fraction: its spread is 0 in R, and rounding noise in numpy."""
-    columns = (known(vector) for vector in value.vectors() if vector.type == "double")
+    columns = (vector.known() for vector in value.vectors() if vector.type == "double")
     return any(len(items) > 2 and len(set(items)) == 1 and items[0] % 0.25 for items in columns)
 
 

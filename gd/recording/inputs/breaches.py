@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from gd.recording.inputs.domain import NUMERIC, Kind
-from gd.recording.inputs.slots import first_values, known, rows_of, with_slot
+from gd.recording.inputs.slots import first_values, rows_of, with_slot
 from gd.recording.inputs.texts import ACCENTED, LABELS, cased_like, other_case
 from gd.suites.cases import Args
 from gd.values.value import CONTAINERS, Value
@@ -70,11 +70,22 @@ def breached(args: Args, slot: str, kind: Kind, what: str, random: Random) -> Ar
         gaps = {at, *random.sample(range(len(value)), random.choice((0, len(value) // 2)))}
         holed = (None if place in gaps else item for place, item in enumerate(value.items))
         return with_slot(args, slot, value.replace(holed))
-    if value.items[at] not in known(value):
+    if value.items[at] not in value.known():
         return None
     item = odd_item(value.items[at], kind, what, random) if value.type != "factor" else None
     fitting = item is not None and (value.type != "integer" or isinstance(item, int))
     return with_slot(args, slot, _with_item(value, at, item)) if fitting else None
+
+
+def all_zero(args: Args, slots: list[str]) -> Args | None:
+    """The arguments with nothing but zeros in some slots; None if they lack one."""
+    values = first_values(args)
+    if not values.keys() >= set(slots):
+        return None
+    for slot in slots:
+        zeros = (item and type(item)(0) for item in values[slot].items)
+        args = with_slot(args, slot, values[slot].replace(zeros))
+    return args
 
 
 def odd_item(item: Any, kind: Kind, what: str, random: Random) -> Any:

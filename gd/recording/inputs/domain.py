@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any
 
 from gd.errors import InputError
-from gd.recording.inputs.slots import first_values, known, rank_of, slots
+from gd.recording.inputs.slots import first_values, rank_of, slots
 from gd.suites.cases import Args
 from gd.values.value import CONTAINERS, Value
 
@@ -129,7 +129,7 @@ def _fits_alone(kind: Kind, value: Value) -> bool:
         return True
     if not all(map(kind.admits, value.items)):
         return False
-    items = known(value)
+    items = value.known()
     if kind.flags & {"increasing", "decreasing"}:
         ranks = [rank_of(item) for item in items[:: -1 if "decreasing" in kind.flags else 1]]
         if any(a > b for a, b in pairwise(ranks)):
@@ -145,7 +145,7 @@ def _fits_others(kind: Kind, value: Value, values: Mapping[str, Value]) -> bool:
         if value.height != values[other].height + gap:
             return False
     data = values.get(kind.within or "")
-    if data and max(known(value), default=0) > data.height:
+    if data and max(value.known(), default=0) > data.height:
         return False
     if key := values.get(kind.fixed_by or ""):
         pairs = set(zip(key.items, value.items, strict=False))

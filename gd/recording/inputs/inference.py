@@ -8,9 +8,9 @@ from gd.recording.inputs.domain import NUMERIC, Domain, Kind, paired
 from gd.recording.inputs.kinds import kind_of
 from gd.recording.inputs.probing import Answer, loosen
 from gd.recording.inputs.profiles import Slot, slots_of, spare_columns
-from gd.recording.inputs.slots import first_values, known
+from gd.recording.inputs.slots import first_values
 from gd.recording.inputs.uses import Source
-from gd.recording.inputs.vocabulary import COMPARING, GROUPING, MODELS, ORDERING, PARSING
+from gd.recording.inputs.vocabulary import COMPARING, COUNTING, GROUPING, MODELS, ORDERING, PARSING
 from gd.suites.cases import Args
 
 ROWS_FOR_A_MODEL, ROWS_FOR_A_TEST = 12, 3
@@ -227,7 +227,7 @@ def _settles(key: Slot, slot: Slot) -> bool:
     for keys, values in zip(key.values, slot.values, strict=False):
         if len(set(zip(keys.items, values.items, strict=False))) > len(set(keys.items)):
             return False
-        repeats = max(repeats, len(known(keys)) - len(set(known(keys))))  # examples share tables
+        repeats = max(repeats, len(keys.known()) - len(set(keys.known())))  # examples share tables
     # Amounts are often round, and so alike by chance; an age, or any other count, less so.
     is_count = slot.sort == "whole numbers" and max(slot.items) < AMOUNT
     choices = max(slot.items) - min(slot.items) + 1 if is_count else len(set(slot.items))
@@ -252,6 +252,7 @@ def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
     is_double = numbers and not numbers_things and slot.values[0].type == "double"
     banded = any(meeting.others.numbers() for meeting in slot.meets(COMPARING, "near"))
     is_measured = largest >= 10 * AMOUNT or (data and not slot.is_column and not banded)
+    is_measured &= not slot.meets(COUNTING)
     is_code = kind.sort == "labels" and bool(kind.codes) and slot.values[0].type == "character"
     unbounded = kind.at_most is None and kind.below is None and kind.total is None
     sentences = free_text and slot.is_prose

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from gd.recording.inputs.domain import Kind
 from gd.recording.inputs.profiles import Slot
-from gd.recording.inputs.slots import known
 from gd.recording.inputs.vocabulary import (
     CASELESS,
     COMPARING,
@@ -48,7 +47,7 @@ def kind_of(slot: Slot) -> Kind:
 
 
 def _may_be_missing(slot: Slot) -> bool:
-    if any(len(known(value)) < len(value) for value in slot.values):
+    if any(len(value.known()) < len(value) for value in slot.values):
         return True
     if slot.names_a_column or slot.holds_limits:
         return False
@@ -79,7 +78,7 @@ def _bound_numbers(slot: Slot, kind: Kind) -> None:
         kind.at_least = 0
     else:
         kind.above = 0
-    totals = {round(sum(known(value)), 9) for value in slot.values}
+    totals = {round(sum(value.known()), 9) for value in slot.values}
     if totals in ({1}, {100}) and min(map(len, slot.values)) > 1 and _is_shares(slot):
         kind.total = totals.pop()
     is_epsilon = high < 0.01 and slot.meets(f"{COMPARING}|while", "near")
@@ -127,8 +126,11 @@ def _is_a_size(slot: Slot) -> bool:
 
 def _tests(slot: Slot) -> Iterator[tuple[str, float]]:
     """Each test of it against a constant, turned so that it stands on the left."""
+    divides = any(meeting.at for meeting in slot.meets("/", "near"))
     for meeting in slot.meets(COMPARING, "near"):
         call = meeting.use.call
+        if divides and "/" in meeting.use.args[meeting.at].through:
+            continue  # a quotient is zero by what is divided
         turned = call.translate(str.maketrans("<>", "><")) if meeting.at else call
         pure = (arg for arg in meeting.use.args if not (arg.far or arg.lengths))
         yield from ((turned, number) for arg in pure for number in arg.numbers())

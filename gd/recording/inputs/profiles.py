@@ -10,7 +10,7 @@ from itertools import pairwise, takewhile
 from typing import Any
 
 from gd.recording.inputs.domain import Domain
-from gd.recording.inputs.slots import day_of, inner_slots, known, rank_of, slots
+from gd.recording.inputs.slots import day_of, inner_slots, rank_of, slots
 from gd.recording.inputs.uses import Meeting, Source, Use
 from gd.recording.inputs.vocabulary import (
     ALGEBRA,
@@ -77,7 +77,7 @@ class Slot:
 
     @cached_property
     def items(self) -> list[Any]:
-        return [item for value in self.values for item in known(value)]
+        return [item for value in self.values for item in value.known()]
 
     @cached_property
     def sort(self) -> str:
@@ -134,7 +134,7 @@ class Slot:
 
     @property
     def repeats(self) -> bool:
-        return any(len(set(items)) < len(items) for items in map(known, self.values))
+        return any(len(set(items)) < len(items) for items in map(Value.known, self.values))
 
     @property
     def is_ranked(self) -> bool:
@@ -198,7 +198,7 @@ class Slot:
     def order(self) -> str:
         if self.sort not in ("numbers", "whole numbers", "dates") or self.values[0].dim:
             return ""
-        series = [list(map(rank_of, known(value))) for value in self.values]
+        series = [list(map(rank_of, value.known())) for value in self.values]
         steps = [b - a for ranks in series for a, b in pairwise(ranks) if a != b]
         enough = 1 if self.is_picked_by_place or self.optional or self._sets_breaks() else 2
         if len(steps) >= enough and min(steps) > 0:

@@ -10,7 +10,6 @@ from gd.recording.inputs.domain import Kind
 from gd.recording.inputs.slots import (
     first_values,
     inner_slots,
-    known,
     rank_of,
     rows_of,
     with_slot,
@@ -63,7 +62,7 @@ def in_order(args: Args, low: str, high: str) -> Args:
 
 def _beside(vector: Value, bound: float | None, side: int) -> Value:
     """The vector, with items from the right side of a bound in the place of the others."""
-    right = [item for item in known(vector) if bound and side * (rank_of(item) - bound) >= 0]
+    right = [item for item in vector.known() if bound and side * (rank_of(item) - bound) >= 0]
     spare = cycle(right)
     return vector.replace(
         i if i is None or i in right or not right else next(spare) for i in vector.items

@@ -87,11 +87,6 @@ def columns_of(matrix: Value, columns: list[int]) -> Value:
     return matrix.replace(items, dim=(tall, len(columns)), dimnames=dimnames)
 
 
-def known(value: Value) -> list[Any]:
-    """A vector's items, without NA and NaN."""
-    return [item for item in value.items if item is not None and item == item]
-
-
 @lru_cache(maxsize=2**14)
 def day_of(text: str) -> float | None:
     """The day that a text stands for, as an ordinal with the time as its fraction; or None."""

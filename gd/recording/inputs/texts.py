@@ -175,7 +175,9 @@ class Texts:
         words = text.split(" ")
         at = self.random.randint(0, len(words))
         if len(piece) < PHRASE and at and not piece.isalpha():
-            words[at - 1] += piece.strip()
+            # A mark follows a word, and may join it to the next as a hyphen does.
+            joined = words[at - 1 : at + self.random.randint(0, 1)]
+            words[at - 1 : at - 1 + len(joined)] = [joined[0] + piece.strip() + "".join(joined[1:])]
         elif piece.strip():
             words[at : at + self.random.choice((0, 0, 1, 2))] = [piece.strip()]
         return " ".join(words)

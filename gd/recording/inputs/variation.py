@@ -14,13 +14,12 @@ from gd.recording.inputs.slots import (
     day_text,
     first_values,
     inner_slots,
-    known,
     rank_of,
     rows_of,
     with_slot,
 )
 from gd.recording.inputs.texts import Texts, new_label
-from gd.recording.inputs.uses import ANY_TABLE, Source
+from gd.recording.inputs.uses import ANY_TABLE, Source, merged
 from gd.recording.inputs.vocabulary import COMPARING, FILLING
 from gd.suites.cases import Args
 from gd.values.value import CONTAINERS, Value
@@ -98,7 +97,7 @@ class Variation:
         for _ in range(TRIES if names else 0):
             name = self.random.choice(names)
             call = _Call(self, None)
-            call.drawn = {n: known(v) for n, v in values.items() if n in names}
+            call.drawn = {n: v.known() for n, v in values.items() if n in names}
             old = values[name]
             items = list(call.items(name, old))
             if self.random.random() < 0.6:
@@ -127,7 +126,11 @@ class Variation:
             for name in spare_columns(slot, self.slots, self.domain):
                 args = breaches.breached(args, name, self.domain[name], what, self.random) or args
             return args
-        found = breaches.breached(args, slot, self.domain[slot], what, self.random)
+        divisor = self._in_a_divisor_with(slot) if what == "zero" and not on_example else []
+        if divisor and self.random.random() < 0.5:
+            found = breaches.all_zero(args, divisor)
+        else:
+            found = breaches.breached(args, slot, self.domain[slot], what, self.random)
         # A new code may have to be on both sides of a comparison to matter.
         is_code = what == "zero" and self.slots[slot].meets("==|%in%") and not on_example
         for other in self.rivals.get(slot, ()) if is_code else ():
@@ -144,6 +147,15 @@ class Variation:
             if found and (what in ("reversed", "refused") or keeps_bounds(found, self.domain))
             else None
         )
+
+    def _in_a_divisor_with(self, slot: str) -> list[str]:
+        """The slots that may be zero and make up a divisor with this one, as a total's parts do."""
+        names = merged(m.use.args[1] for m in self.slots[slot].meets("/", "near") if m.at).near
+        return [
+            name
+            for name, kind in self.domain.items()
+            if kind.sort in NUMERIC and names & self.slots[name].names and "zero" in kind.beyond
+        ]
 
     def beyond(self) -> Iterator[tuple[str, Args]]:
         """Arguments for each breach, each with the key of the message that says what it brings."""

@@ -11,6 +11,8 @@ GROUPING = (
 )
 SORTING = r"sort|order|arrange|.*rank|slice_m(in|ax)"
 COMPUTING = r"[-+*/^<>]=?|sum|mean|median|sd|p?m(in|ax)|cum.*|.*rank|desc|quantile|cor|~"
+COUNTING = r"(chisq|fisher|binom|prop|poisson|mcnemar)\.test|[dpq](binom|pois|hyper)"
+CALENDAR = r"(iso)?(year|week)|month|quarter|semester|(floor|ceiling)_date|format|strftime"
 MODELS = "lm|glm|nls|aov|loess"
 SIZED_BY_ALL = r":|seq_len|numeric|integer|character|logical|vector|choose|factorial|tabulate"
 SIZED_BY_THE_REST = (

@@ -11,7 +11,7 @@ from gd.recording.inputs.domain import NUMERIC, Domain, Kind, keeps_bounds, pars
 from gd.recording.inputs.inference import relate
 from gd.recording.inputs.kinds import kind_of
 from gd.recording.inputs.profiles import Slot
-from gd.recording.inputs.slots import known, rows_of
+from gd.recording.inputs.slots import rows_of
 from gd.recording.inputs.source import read_source
 from gd.recording.inputs.uses import Source, merged
 from gd.recording.inputs.vocabulary import COMPARING, GAP_LEAVING, GROUPING, MATCHING
@@ -82,9 +82,16 @@ class Columns:
 
     def admits(self, row: dict[str, Any], column: str) -> bool:
         """Whether a row's cell in a column lies inside the domain."""
-        items = {name: self.item(name, cell) for name, cell in row.items()}
-        args = {name: self.slots[name].values[0].replace([item]) for name, item in items.items()}
-        return self.domain[column].admits(items[column]) and keeps_bounds(args, self.domain)
+        return self.domain[column].admits(self.item(column, row[column])) and self.is_in_order(row)
+
+    def is_in_order(self, row: dict[str, Any]) -> bool:
+        """Whether a row keeps the bounds that its columns set each other."""
+        args = {n: self.slots[n].values[0].replace([self.item(n, cell)]) for n, cell in row.items()}
+        return keeps_bounds(args, self.domain)
+
+    def row(self, table: Value, at: int) -> dict[str, Any]:
+        """The cells that the script names, in a row of a sample."""
+        return {name: table.items[place].items[at] for name, place in self.places.items()}
 
     def named_texts(self, column: str) -> list[str]:
         """The texts that a column is matched against, but for those that it is recoded to."""
@@ -131,7 +138,7 @@ class Columns:
         elif slot.sort in NUMERIC:
             kind.codes, kind.at_least, kind.above = found.codes, found.at_least, found.above
         elif slot.sort == "labels":
-            cells = known(self.table.items[self.places[slot.name]])
+            cells = self.table.items[self.places[slot.name]].known()
             seen = [cell for cell in dict.fromkeys(cells) if cell not in self.missing]
             codes = list(dict.fromkeys([*seen, *self.named_texts(slot.name)]))
             kind.codes = codes if len(seen) <= MOST_CODES else []

@@ -70,9 +70,7 @@ class _Column:
         cell = self._shifted(row, steps) if row < len(self._cells) else None
         if cell is None:
             return None
-        cells = {
-            name: self._table.items[at].items[row] for name, at in self._columns.places.items()
-        }
+        cells = self._columns.row(self._table, row)
         fits = self._columns.admits(cells | {self._name: cell}, self._name)
         return Edit(self._columns.name, self._at, row, cell) if fits else None
 

@@ -3,15 +3,17 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations, islice
+from datetime import date
+from itertools import combinations, compress, islice
 from random import Random
 from typing import Any
 
 from gd.recording.inputs import patterns
 from gd.recording.inputs.breaches import odd_item
 from gd.recording.inputs.domain import NUMERIC
+from gd.recording.inputs.slots import day_of, day_text
 from gd.recording.inputs.texts import PHRASE, cased_like, new_label
-from gd.recording.inputs.vocabulary import PARSING
+from gd.recording.inputs.vocabulary import CALENDAR, PARSING
 from gd.recording.scripts.aims import Aim, Edit
 from gd.recording.scripts.columns import MOST_CODES, Columns
 from gd.recording.scripts.rows import cell_for, decimal_mark, shifted
@@ -28,7 +30,7 @@ Change = dict[Any, Any]  # new cells, by the cell whose place each may take
 def novel_aims(tables: dict[str, Columns], base: Args, random: Random) -> list[Aim]:
     """The ways to bring each novelty into `base`."""
     return [
-        _aim(columns, name, base, change)
+        _in_order(columns, name, base, _aim(columns, name, base, change))
         for columns in tables.values()
         for name, kind in columns.domain.items()
         if kind.sort != "as given"
@@ -58,6 +60,13 @@ def _aim(columns: Columns, name: str, base: Args, change: Change) -> Aim:
     return Aim(tuple(Edit(columns.name, at, row, cell) for row, cell in changed), ROWS)
 
 
+def _in_order(columns: Columns, name: str, base: Args, aim: Aim) -> Aim:
+    """Without the edits that put a row's start after its end."""
+    table = base[columns.name]
+    rows = (columns.row(table, edit.row) | {name: edit.cell} for edit in aim.edits)
+    return aim._replace(edits=tuple(compress(aim.edits, map(columns.is_in_order, rows))))
+
+
 def _odd(columns: Columns, name: str, cells: list[Any], what: str, random: Random) -> Change:
     column, kind = columns.table.items[columns.places[name]], columns.inferred[name]
     odd = {cell: odd_item(columns.item(name, cell), kind, what, random) for cell in cells}
@@ -81,6 +90,8 @@ def _changes(columns: Columns, name: str, cells: list[Any], random: Random) -> I
                 yield dict.fromkeys(cells, cell_for(float(number), column))
         if kind.admits(-1) and min(given) >= 0:
             yield _odd(columns, name, cells, "negative", random)
+    elif kind.sort == "dates" and columns.slots[name].meets(CALENDAR):
+        yield from _at_ends_of_years(cells, given)
     elif kind.sort in ("labels", "text"):
         new = [code for code in kind.codes if code not in given]
         new += [new_label(cells, random)] if "other labels too" in kind.flags else []
@@ -89,11 +100,22 @@ def _changes(columns: Columns, name: str, cells: list[Any], random: Random) -> I
             yield from _with_words(columns, name, cells, "\n".join(given).casefold(), random)
         wordy = [pattern for pattern in columns.slots[name].patterns() if re.search(WORD, pattern)]
         yield from _off_their_anchors(wordy, cells)
+        yield from _with_two_digits(columns.slots[name].patterns(), cells)
         yield from _with_two_matches(wordy, cells) if len(given) > MOST_CODES else ()
         if columns.slots[name].meets(PARSING) and any(re.search(THOUSANDS, c) for c in cells):
             larger = {cell: shifted(cell, 10**8, decimal_mark(column)) for cell in cells}
             yield {cell: amount for cell, amount in larger.items() if amount}
         yield from _respelled(cells, kind.flags, random)
+
+
+def _at_ends_of_years(cells: list[str], given: set[str]) -> Iterator[Change]:
+    """Each date on the first day of its year, and on the last, within the span of the data."""
+    span = [day for text in given if (day := day_of(text))]
+    first, last = min(span), max(span)
+    years = {cell: date.fromordinal(int(day)).year for cell in cells if (day := day_of(cell))}
+    for month, day in ((1, 1), (12, 31)):
+        ends = {cell: date(year, month, day).toordinal() for cell, year in years.items()}
+        yield {cell: day_text(end, cell) for cell, end in ends.items() if first <= end <= last}
 
 
 def _with_words(
@@ -108,10 +130,7 @@ def _with_words(
         fitting = (p for p in map(patterns.compiled, searched) if p.fullmatch(word))
         matches = [found for p in fitting for cell in cells if (found := p.search(cell))]
         yield {
-            m.string: m.string[: m.start()]
-            + _cased(word, m[0], columns, name)
-            + m.string[m.end() :]
-            for m in matches
+            m.string: _in_place_of(m, _cased(word, m[0], columns, name)) for m in matches
         } or dict.fromkeys(cells, word)
 
 
@@ -123,6 +142,19 @@ def _off_their_anchors(searched: list[str], cells: list[str]) -> Iterator[Change
             yield {cell: f"{cased_like('sem', cell)} {cell}" for cell in found}
         if pattern.endswith("$"):
             yield {cell: f"{cell} em parte" for cell in found}
+
+
+def _with_two_digits(searched: list[str], cells: list[str]) -> Iterator[Change]:
+    """Texts with a number past 9, where a pattern takes one and has found only single digits."""
+    for pattern in map(patterns.compiled, searched):
+        found = [match for cell in cells if (match := pattern.search(cell))]
+        if found and all(sum(map(str.isdigit, match[0])) == 1 for match in found):
+            longer = ((m, re.sub(r"(?=\d)", "1", m[0])) for m in found)
+            yield {m.string: _in_place_of(m, new) for m, new in longer if pattern.fullmatch(new)}
+
+
+def _in_place_of(match: re.Match[str], text: str) -> str:
+    return match.string[: match.start()] + text + match.string[match.end() :]
 
 
 def _with_two_matches(searched: list[str], cells: list[str]) -> Iterator[Change]:

@@ -112,7 +112,9 @@ def with_results(r: RSession, suite: Suite, golden: Golden) -> Golden:
     coverage.grows_by({}, variables)
     samples, numbers = sampler.samples(), count(1)
     usual = islice(samples, round(USUAL * suite.spec.effort))
-    for sample in chain(usual, sampler.tiny(), sampler.spoken_of(), sampler.beyond()):
+    for sample in chain(
+        usual, sampler.tiny(), sampler.spoken_of(), sampler.uniform(), sampler.beyond()
+    ):
         recorder.add(f"{sample.way} {next(numbers)}", sample)
     larger, others = sampler.samples(LARGER), chain(sampler.focused(), samples)
     for _ in range(round(MORE * suite.spec.effort)):

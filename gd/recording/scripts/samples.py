@@ -14,7 +14,7 @@ from gd.recording.scripts.joins import main_table
 from gd.recording.scripts.novelties import novel_aims, odd_aims
 from gd.recording.scripts.replay import Replayer
 from gd.recording.scripts.subsets import Subsets
-from gd.recording.scripts.twins import twin_groups, twin_rows
+from gd.recording.scripts.twins import twin_groups, twin_rows, uniform_groups
 from gd.recording.scripts.typed import TypedInputs
 from gd.suites.cases import Args
 from gd.suites.script import SHIFT
@@ -28,6 +28,7 @@ TWINNED = (14, 30)  # rows, of which over half are made like the others
 TWINNED_GROUPS = (30,) * 6  # and of each group
 GAPS = 0.15  # of a column's cells
 MOST_FOCUSED = 7
+UNIFORM_GROUPS, MOST_UNIFORM = 7, 2  # in a sample, and such samples
 
 
 class Sample(NamedTuple):
@@ -87,6 +88,17 @@ class Sampler:
                 args = self.subsets.of("subset", size)
                 if edits := list(twin_rows(main, args[main.name], self.random)):
                     yield Sample("ties", edited(args, edits) | self._seed())
+
+    def uniform(self) -> Iterator[Sample]:
+        """Samples in which a group that is as large as R asks has only one outcome."""
+        if not self.columns:
+            return
+        main = self.columns[main_table(self.replayer)]
+        least = max(main.group_sizes(), default=0)
+        for at in main.grouping()[:MOST_UNIFORM] if least else ():
+            args = self.subsets.in_groups(at, [least + 2] * UNIFORM_GROUPS)
+            edits = list(uniform_groups(main, args[main.name], at))
+            yield _tailored("groups", edited(args, edits) | self._seed(), edits)
 
     def beyond(self) -> Iterator[Sample]:
         """Samples with something that real data brings, and the given data lacks."""

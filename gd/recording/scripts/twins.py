@@ -1,6 +1,7 @@
 """Make rows, or whole groups, alike but for their keys, so that they tie wherever R ranks them."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import groupby
 from random import Random
 
@@ -9,13 +10,12 @@ from gd.recording.scripts.columns import Columns
 from gd.recording.scripts.rows import groups_of
 from gd.values.value import Value
 
+MIXED_GROUPS = 2
+
 
 def twin_rows(columns: Columns, table: Value, random: Random) -> Iterator[Edit]:
     """Rows in twos and threes, so that some tie lies across any cut, if R ranks and keeps ties."""
-
-    def gaps(row: int) -> list[bool]:
-        return [table.items[at].items[row] in columns.missing for at in columns.places.values()]
-
+    gaps = partial(_gaps, columns, table)
     if any(slot.is_ranked for slot in columns.slots.values()):
         # A row that lacks other cells may be of another kind, such as a heading.
         for _, alike in groupby(sorted(range(table.height), key=gaps), gaps):
@@ -31,6 +31,17 @@ def twin_groups(columns: Columns, table: Value, at: int) -> Iterator[Edit]:
     for model, twin in zip(groups[::2], groups[1::2], strict=False):
         edits = _copies(columns, table, zip(model, twin, strict=False))
         yield from (edit for edit in edits if edit.column != at)
+
+
+def uniform_groups(columns: Columns, table: Value, at: int) -> Iterator[Edit]:
+    """Most groups by one column with all their rows alike, so that a rate in one is 0 or 1."""
+    for group in list(groups_of(table, at).values())[MIXED_GROUPS:]:
+        model = min(group, key=lambda row: _gaps(columns, table, row))
+        yield from _copies(columns, table, ((model, row) for row in group))
+
+
+def _gaps(columns: Columns, table: Value, row: int) -> list[bool]:
+    return [cell in columns.missing for cell in columns.row(table, row).values()]
 
 
 def _copies(columns: Columns, table: Value, pairs: Iterable[tuple[int, int]]) -> Iterator[Edit]:
