@@ -132,14 +132,17 @@ def slips_now_and_then(trials: list[Trial]) -> bool:
     return trials[0].passed and any(_items(t.case.expected) - _items(t.obtained) for t in in_cells)
 
 
-def slips_aside(trial: Trial, used: Collection[str]) -> bool:
+def slips_aside(trials: list[Trial], used: Collection[str]) -> bool:
     """Whether a table is R's but for a few cells, in columns that nothing `used` can vouch for."""
-    ours, differences = trial.case.expected.value, trial.comparison.differences
+    given = trials[0].case.expected.value
+    graded = [trial for trial in trials if trial.case.role == "graded"]
+    differences = [d for trial in graded for d in trial.comparison.differences]
     in_cells = all(d.kind in ("value", "missing") and len(d.place) == 2 for d in differences)
-    if not (ours and ours.type == "frame" and differences and in_cells):
+    if not (given and given.type == "frame" and differences and in_cells):
         return False
-    wrong = Counter(difference.place[0] for difference in differences)
-    return all(name not in used and 2 * count < ours.height for name, count in wrong.items())
+    on_given = Counter(d.place[0] for d in trials[0].comparison.differences)
+    are_few = 2 * max(on_given.values(), default=0) < given.height
+    return are_few and not any(difference.place[0] in used for difference in differences)
 
 
 def _items(outcome: Outcome) -> Counter[object]:

@@ -202,7 +202,7 @@ class ResultExaminer:
             return False
         built_on = [later for later in self._results if self in later.upstream]
         used = set(re.findall(r"[\w.]+", " ".join(later.recipe.source for later in built_on)))
-        if finding.slips_aside(trials[0], used):
+        if finding.slips_aside(trials, used):
             return False
         is_model = self.answers[GIVEN].flavour in ("model", "test")
         slipped = is_model or finding.has_wrong_numbers(trials)

@@ -111,12 +111,13 @@ def _odd_number(number: float, what: str, random: Random) -> float | None:
 
 def _odd_text(text: str, what: str, random: Random) -> str | None:
     accented = cased_like(random.choice(ACCENTED), text)
+    marks = random.sample(("-", " d'"), 2)
     odd = {
         "unknown": random.choice(("", f"{text} ")) + cased_like(random.choice(LABELS), text),
         "accent": f"{accented} {text}" if " " in text else accented,
         "zero": re.sub(r"\d", "0", text),
         "case": other_case(text, random),
-        "hyphen": re.sub(r"(?<=\w) (?=\w)", random.choice(("-", " d'")), text, count=1),
+        "hyphen": re.sub(r"(?<=\w) (?=\w)", lambda _: marks.pop(), text, count=len(marks)),
         "blanks": random.choice((f" {text} ", text.replace(" ", "  ", 1))),
     }
     return odd.get(what)

@@ -149,7 +149,7 @@ def _with_two_digits(searched: list[str], cells: list[str]) -> Iterator[Change]:
     for pattern in map(patterns.compiled, searched):
         found = [match for cell in cells if (match := pattern.search(cell))]
         if found and all(sum(map(str.isdigit, match[0])) == 1 for match in found):
-            longer = ((m, re.sub(r"(?=\d)", "1", m[0])) for m in found)
+            longer = ((m, re.sub(r"\d", "12", m[0])) for m in found)
             yield {m.string: _in_place_of(m, new) for m, new in longer if pattern.fullmatch(new)}
 
 
