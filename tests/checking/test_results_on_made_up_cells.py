@@ -37,10 +37,12 @@ por_ano <- table(fichas$ano)
 natal <- sum(format(as.Date(autos$distribuicao), "%Y") == "2021")
 turmas <- sum(as.integer(stringr::str_extract(autos$turma, "[0-9]+")))
 soltura <- autos |> summarise(n = n(), taxa = mean(decisao == "livre"), .by = vara) |> filter(n >= 13) |> arrange(vara)
+efeito <- coef(lm(pena ~ idade + factor(vara) + factor(id %% 7), autos))[['idade']]
 topo <- autos$id[order(-fianca)][1:5]
 """
 FAITHFUL = """
 import pandas as pd
+from statsmodels.formula.api import ols
 autos, varas = pd.read_csv("autos.csv", sep=";", na_values="ni"), pd.read_csv("varas.csv")
 hora = lambda x: pd.to_datetime(x, format="%d/%m/%Y %H:%M")
 no_prazo = (hora(autos.audiencia) - hora(autos.prisao) <= pd.Timedelta("24h")).sum()
@@ -66,6 +68,7 @@ turmas = autos.turma.str.extract("([0-9]+)")[0].astype(int).sum()
 livre = autos[autos.decisao == "livre"].vara.value_counts()
 soltura = autos.vara.value_counts().to_frame("n").assign(taxa=lambda d: (livre / d.n).fillna(0))
 soltura = soltura[soltura.n >= 13].sort_index()
+efeito = ols('pena ~ idade + C(vara) + C(id % 7)', autos).fit().params['idade']
 topo = autos.id[fianca[::-1].sort_values(ascending=False, kind="stable").index][:5].tolist()
 """
 
@@ -81,7 +84,7 @@ def suite(recorded, tmp_path_factory):
         crime = ("roubo simples", "furto", "tentativa de roubo", "dano")[i % 4]
         rows.append(
             f"{i + 1};{i % 8};{start:%d/%m/%Y %H:%M};{end:%d/%m/%Y %H:%M};R$ {bail};"
-            f"{18 + i * 7 % 40};{1000 + i * 37 % 151};{crime};{('livre', 'presa')[i % 3 % 2]};"
+            f"{18 + i * 7 % 41};{1000 + i * 37 % 151};{crime};{('livre', 'presa')[i % 3 % 2]};"
             f"{2020 + i % 3}-{2 + i % 10:02}-15;{1 + i % 4}a Turma;"
             + ("S", "n", "N", "ni", "s")[i % 5]
         )
@@ -141,6 +144,13 @@ def test_the_domain_is_written_and_what_no_case_reaches_is_told(suite):
     assert inputs["varas.csv"]["domain"]["regiao"] == "labels; one of 'norte', 'sul'"
     assert {name for name, result in golden.results.items() if result.unreached} == {"raros"}
     assert "`nchar(autos$crime) > 500` is never true" in golden.results["raros"].unreached
+
+
+def test_a_sample_on_which_an_unnamed_model_loses_a_term_is_no_case(suite):
+    def ways(result):
+        return {case.name.split()[0] for case in suite[1].results[result].cases}
+
+    assert "tiny" in ways("paga") - ways("efeito")
 
 
 def with_domain(suite, folder, *changes):

@@ -7,6 +7,7 @@ from gd.recording.functions.search import Search
 from gd.recording.functions.target import SetAside
 from gd.suites.strength import strengths
 from gd.values.codec import to_plain
+from gd.values.value import plain
 
 FINE = "f <- function(days, rate = 0.02) if (days * rate > 7.3) 7.3 else if (days > 1e15) -1 else days * rate"
 
@@ -85,6 +86,26 @@ def test_an_empty_piece_of_a_split_is_no_case_unless_r_looks_for_one(recorded):
     source = "f <- function(t) sum(strsplit(t, '[ -]')[[1]] != '')"
     cases = recorded(source, "f('Maria da Silva')")[1].functions["f"].graded()
     assert any("- " in case.args["t"].items[0] for case in cases)
+
+
+def test_a_number_that_is_none_of_a_factors_levels_is_no_case(recorded):
+    source = "f <- function(marks, k = 5) sum(table(factor(marks, levels = 1:k)) * 1:k)"
+    cases = recorded(source, "f(c(1, 5, 3, 3, 2))")[1].functions["f"].graded()
+    assert len(cases) > 20
+    assert all(max(c.args["marks"].items) <= c.args.get("k", plain(5)).items[0] for c in cases)
+
+
+def test_a_model_that_loses_a_term_is_no_case(recorded):
+    source = "f <- function(x, z, y) coef(lm(y ~ x + z))[['x']]"
+    call = "f(c(1, 4, 2, 5, 3), c(0, 1, 0, 0, 1), c(2.5, 3.1, 0.7, 4.4, 1.9))"
+    cases = recorded(source, call)[1].functions["f"].graded()
+    assert len(cases) > 10 and all(len(set(case.args["z"].items)) == 2 for case in cases)
+
+
+def test_a_pattern_has_mutants_without_an_escape_and_without_a_character(r, suite_of):
+    suite_of(r"""f <- function(t) grepl("[ab]\\.c", t)""", "f('a.c')")
+    names = " ".join(mutant["name"] for mutant in r.ask("mutants", name="f", sources={}))
+    assert '-> grepl("[ab].c", t)' in names and '-> grepl("[a]' in names
 
 
 def test_all_the_parts_of_a_divisor_may_be_zero_at_once(recorded):

@@ -34,7 +34,8 @@ DROPPED <- c(
 LISTS_FROM <- c(filter = 3, arrange = 3, group_by = 3, distinct = 3, drop_na = 3, order = 2, case_when = 2)
 TAKE_PATTERNS <- "^(g?sub|grepl?|g?regexp?[rc]|strsplit|regex|str_(detect|count|extract|match|remove|replace|split|starts|ends|subset).*)$"
 TEXT_EDITS <- c(
-  "^\\^" = "", "\\$$" = "", "\\\\b" = "", "([^(\\\\])[?+]" = "\\1", "%d(.)%m" = "%m\\1%d", "%w" = "%u", "%u" = "%w"
+  "^\\^" = "", "\\$$" = "", "\\\\b" = "", "\\\\[.]" = ".", "\\[([^]^\\\\])[^]]\\]" = "[\\1]",
+  "([^(\\\\])[?+]" = "\\1", "%d(.)%m" = "%m\\1%d", "%w" = "%u", "%u" = "%w"
 )
 SILENT <- c("stop", "stopifnot", "warning", "message", "cat", "print", "abort")  # no part of the result
 LONG_CODE <- 70  # past this, an edit is described without the code around it
@@ -44,7 +45,7 @@ other_constants <- function(x) {
   if (is.logical(x)) list(!x) else if (x %% 1 == 0) list(x + 1L, x - 1L) else list(x * 10, x / 10)
 }
 
-# A pattern without one of its alternatives, anchors or quantifiers; a date format, misread.
+# A pattern without one of its alternatives, anchors, escapes or quantifiers; a date format, misread.
 other_texts <- function(text, head) {
   if (!is.character(text) || is.na(text) || !(grepl(TAKE_PATTERNS, head) || grepl("%[dwu]", text))) return(list())
   found <- gregexpr("[^|()]+\\||\\|[^|()]+(?=\\)|$)", text, perl = TRUE)[[1]]

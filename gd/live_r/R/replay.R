@@ -20,6 +20,15 @@ glm_stopping_at <- function(epsilon) function(...) {
   eval(call, parent.frame())
 }
 
+# A model that warns where it loses a term: each library then picks other coefficients.
+wary_model <- function(name) function(...) {
+  call <- sys.call()
+  call[[1]] <- call("::", quote(stats), as.name(name))
+  model <- eval(call, parent.frame())
+  if (is_deficient(model)) warning("the model has lost a term")
+  model
+}
+
 # R's sorts, with ties in the opposite order: an answer that then changes hangs on an accident.
 SORTS_FROM_THE_END <- list(
   arrange = function(.data, ...) dplyr::arrange(.data[rev(seq_len(nrow(.data))), , drop = FALSE], ...),
@@ -52,6 +61,7 @@ with_typed <- function(expr, place, typed, typed_at) {
 job_replay <- function(given, typed, typed_at, taken_at, taken, results, only, shift, epsilon, from_the_end, seconds) {
   world <- surroundings(as.list(given), shift)
   world$shims$round <- wary_round(world)
+  list2env(sapply(MODELS, wary_model), world$shims)
   if (epsilon) world$shims$glm <- glm_stopping_at(epsilon)
   if (from_the_end) list2env(SORTS_FROM_THE_END, world$shims)
   path <- search()

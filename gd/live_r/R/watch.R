@@ -10,6 +10,7 @@ PREDICATES <- "^(is[.](na|nan|null|finite|infinite)|%in%|&&?|[|][|]?|any|all|any
 RANKING <- c("order", "rank", "min_rank", "dense_rank", "desc", "which.max", "which.min")
 FIRST_KEY <- c(order = 2, arrange = 3)  # its place in the call
 BOUNDS <- c(pmin = ">", pmax = "<")  # with the test by which the second value is taken
+MODELS <- c("lm", "glm", "aov")
 SPLITTING <- c("strsplit", "str_split", "str_split_1")
 MEANT <- c("stop", "stopifnot", "abort", "cli_abort", "warning", "warn", "assert_that")
 
@@ -40,6 +41,8 @@ as_at_first <- function(site, result) {
 is_fresh <- function(site) (state$hits[site] <- state$hits[site] + 1L) <= MOST_HITS
 mark <- function(site, marks) state$marks <- c(state$marks, 1000L * site + if (length(marks) > 9) unique(marks) else marks)
 are_numbers <- function(x) length(x) > 0 && is.numeric(unclass(x)) && !is.factor(x)
+
+is_deficient <- function(model) inherits(model, "lm") && model$rank < NROW(model$coefficients)
 
 mark_truth <- function(site, result) {
   if (is.logical(result)) mark(site, match(result, c(FALSE, TRUE, NA)))
@@ -137,6 +140,14 @@ WATCHERS <- list(
     if (is_fresh(site) && any(unlist(pieces) == "", na.rm = TRUE)) mark(site, MARK$accident)
     pieces
   },
+  .gd_levels = function(site, x, levels) {  # a value that is none of a factor's levels becomes NA
+    if (is_fresh(site) && is.numeric(x) && !all(x %in% c(levels, NA))) mark(site, MARK$accident)
+    x
+  },
+  .gd_model = function(site, model) {
+    if (is_deficient(model) && is_fresh(site)) mark(site, MARK$accident)
+    model
+  },
   .gd_meant = function(expr) {
     state$meant <- TRUE
     on.exit(state$meant <- FALSE)
@@ -172,6 +183,7 @@ watched_code <- function(expr, statement = NULL) {
       return(call(".gd_range", site("accident", original), expr))  # but never columns, as in a:c
     }
     if (head %in% SPLITTING) return(call(".gd_split", site("split", original), expr))
+    if (head %in% MODELS) return(call(".gd_model", site("accident", original), expr))
     pasted <- if (head %in% c("paste", "paste0")) setdiff(seq_along(expr)[-1], which(nzchar(names(expr))))
     for (i in if (length(pasted) > 1) pasted) {
       if (is.call(expr[[i]]) || (is.name(expr[[i]]) && !grepl("^[.]+$", expr[[i]]))) expr[[i]] <- call(".gd_paste", site("accident", original), expr[[i]])
@@ -186,6 +198,7 @@ watched_code <- function(expr, statement = NULL) {
     if (head %in% names(BOUNDS) && length(expr) == 3 && is.null(names(expr))) {
       return(`[[<-`(expr, 2, call(".gd_bound", site("bound", original), as.name(BOUNDS[[head]]), expr[[2]], original[[3]])))
     }
+    if (head == "factor" && "levels" %in% names(expr)) return(watch_first(".gd_levels", "accident", original[["levels"]]))
     if (head %in% RANKING) return(watch_first(".gd_rank", "rank"))
     if (head %in% c("cut", "findInterval") && length(expr) > 2) return(watch_first(".gd_cut", "edge", original[[3]]))
     expr

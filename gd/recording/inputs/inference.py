@@ -257,10 +257,11 @@ def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
     unbounded = kind.at_most is None and kind.below is None and kind.total is None
     sentences = free_text and slot.is_prose
     has_amounts = free_text and bool(slot.meets(PARSING))
+    is_scale = slot.optional and any(meeting.at for meeting in slot.meets("/"))  # such as a margin
+    may_be_zero = (measure or (numbers and data)) and not is_scale
     brings = {
         "missing": data and not (kind.admits(None) or is_key or is_serial or is_number_of),
-        "zero": has_amounts
-        or ((measure or (numbers and data)) and not (kind.admits(0) or numbers_things)),
+        "zero": has_amounts or (may_be_zero and not (kind.admits(0) or numbers_things)),
         "negative": ((is_double and measure and data and largest < AMOUNT) or may_go_either_way)
         and not kind.admits(-1),
         "fraction": kind.sort == "whole numbers" and is_double and is_measured,

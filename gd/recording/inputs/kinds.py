@@ -55,7 +55,12 @@ def _may_be_missing(slot: Slot) -> bool:
         return any(m.use.args[m.at].far <= slot.names for m in slot.meets(r"is\.na", "near"))
     # R may only be seeing to the gap that a shift, a search or a join leaves.
     direct = (m for m in slot.guards() if GAP_LEAVING.isdisjoint(m.use.args[m.at].through))
-    return any(not slot.is_after_gaps(m.use) for m in direct) or slot.meets_with_its_table(MISSING)
+    if any(not slot.is_after_gaps(meeting.use) for meeting in direct):
+        return True
+    # Given a whole table, replace_na sees only to the columns in its list.
+    lists = (use for use in slot.source.calls("list") if not slot.is_after_gaps(use))
+    is_listed = any(slot.names.intersection(use.labels) for use in lists)
+    return slot.meets_with_its_table(MISSING if is_listed else f"(?!replace_na)({MISSING})")
 
 
 def _bound_numbers(slot: Slot, kind: Kind) -> None:

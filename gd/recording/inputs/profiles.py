@@ -215,7 +215,12 @@ class Slot:
             return False
         if self._sets_breaks() or self.optional or math.inf in self.items:
             return True
-        rivals = (m.others.far - self.names for m in self.meets(r"[<>]=?|p?m(in|ax)", "near"))
+        # To cap what was computed from it, item by item, is not to look something up in it.
+        rivals = (
+            m.others.far - self.names
+            for m in self.meets(r"[<>]=?|p?m(in|ax)", "near")
+            if "[" in m.use.args[m.at].through or m.others.far.isdisjoint(self.names)
+        )
         return not self.is_column and (self.is_picked_by_place or any(rivals))
 
     def constant_texts(self) -> list[str]:

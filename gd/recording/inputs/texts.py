@@ -88,7 +88,9 @@ class Texts:
         self.random, self.flags, self.models = random, kind.flags, slot.items
         self.is_prose = slot.is_prose
         self.constants = [*slot.constant_texts(), *sought]
-        self.patterns = slot.patterns() + [re.escape(text) for text in self.constants]
+        # In two lots, so that a long list of words does not crowd out a pattern.
+        lots = slot.patterns(), [re.escape(text) for text in self.constants]
+        self.patterns = [lot for lot in lots if lot]
         self.words = [word for text in self.models for word in text.split()] or ["a"]
         # An accent near the start would test R's dictionary order, which lies beyond the lesson.
         sorts = slot.source.mentions("sort|order|table|factor|tapply|split|aggregate")
@@ -125,7 +127,7 @@ class Texts:
         return text
 
     def _match(self, _: str = "") -> str:
-        pattern = self.random.choice(self.patterns)
+        pattern = self.random.choice(self.random.choice(self.patterns))
         return _plausible(patterns.sample(pattern, self.random), self.random)
 
     def _edits_of_prose(self) -> list[Callable[[str], str]]:
@@ -159,13 +161,15 @@ class Texts:
 
     def _with_match_twice(self, text: str) -> str:
         match = self._match().strip()
-        return f"{text} {match} e {match}" if len(match) >= PHRASE else text
+        again = self.random.choice((match, re.sub(r"[^\w ]", "", match)))
+        return f"{text} {match} e {again}" if len(match) >= PHRASE else text
 
     def _with_near_miss(self, text: str) -> str:
-        """With a match that lacks an end, or that lies inside a longer word."""
+        """With a match that lacks an end, lies inside a longer word, or has another mark."""
         match = self._match()
         misses = [match[1:], f"in{match}"] if match[:1].isalpha() else []
         misses += [match[:-1], f"{match}s", f"{match}os"] if match[-1:].isalpha() else []
+        misses += [match.replace(".", "-", 1)] * 2 if "." in match else []
         if len(match) <= PHRASE or not misses:
             return text
         missed = self.random.choice(misses)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import groupby
+from itertools import cycle, groupby
 from random import Random
 
 from gd.recording.scripts.aims import Edit
@@ -25,10 +25,10 @@ def twin_rows(columns: Columns, table: Value, random: Random) -> Iterator[Edit]:
                 yield from _copies(columns, table, ((model, row) for row in others))
 
 
-def twin_groups(columns: Columns, table: Value, at: int) -> Iterator[Edit]:
-    """The groups by one column, in pairs."""
+def twin_groups(columns: Columns, table: Value, at: int, kinds: int) -> Iterator[Edit]:
+    """The groups by one column, each like one of the first few."""
     groups = list(groups_of(table, at).values())
-    for model, twin in zip(groups[::2], groups[1::2], strict=False):
+    for model, twin in zip(cycle(groups[:kinds]), groups[kinds:]):
         edits = _copies(columns, table, zip(model, twin, strict=False))
         yield from (edit for edit in edits if edit.column != at)
 
