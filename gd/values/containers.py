@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from gd.text import simplified
 from gd.values.labels import Reading
 from gd.values.python import from_python, to_python
 from gd.values.value import Value
@@ -34,6 +35,8 @@ def like(own: Any, value: Value) -> Any:
         if isinstance(own, np.datetime64):
             return moment.to_datetime64().astype(own.dtype)
         return moment if isinstance(own, pd.Timestamp) else moment.to_pydatetime()
+    if isinstance(own, dict) and value.type == "frame" and _is_by_row(own, list(data)):
+        return _by_row(next(iter(own.values())), data)
     if isinstance(own, dict) and isinstance(data, dict):
         return dict(zip(_relabelled(list(data), list(own)), data.values(), strict=True))
     if isinstance(own, list | tuple) and isinstance(data, dict):
@@ -44,6 +47,25 @@ def like(own: Any, value: Value) -> Any:
             ]
         return list(rows or data.values())
     return data
+
+
+def _is_by_row(own: dict[Any, Any], columns: list[str]) -> bool:
+    """Whether a dict has a row under each key, and not a column."""
+    first: Any = next(iter(own.values()), [])
+    width = len(first) if isinstance(first, list | tuple | dict) else int(np.ndim(first) == 0)
+    names = {simplified(str(name)) for name in columns}
+    return width == len(columns) - 1 and names.isdisjoint(simplified(str(key)) for key in own)
+
+
+def _by_row(model: Any, columns: dict[str, list[Any]]) -> dict[Any, Any]:
+    """A table keyed by its first column, with each row held as `model` is."""
+    rows = {key: row for key, *row in zip(*columns.values(), strict=True)}
+    if isinstance(model, dict):
+        names = _relabelled(list(columns)[1:], list(model))
+        return {key: dict(zip(names, row, strict=True)) for key, row in rows.items()}
+    if isinstance(model, list | tuple):
+        return {key: row if isinstance(model, list) else tuple(row) for key, row in rows.items()}
+    return {key: cell for key, (cell,) in rows.items()}
 
 
 def _whole(own: Any) -> str:

@@ -57,3 +57,15 @@ def test_a_variation_that_ends_r_is_no_case(recorded, tmp_path):
     _, golden = recorded(tmp_path, lesson)
     assert len(golden.results["m"].cases) > 5
     assert all(len(args["x"]) != 4 for args in golden.script.cases.values())
+
+
+def test_a_typed_category_gets_no_new_level_and_a_lost_one_is_beyond_the_lesson(recorded, tmp_path):
+    lesson = """
+    d <- data.frame(porte = c("g", "m", "p", "g", "m", "p", "g"), n = c(9, 5, 2, 8, 6, 1, 7))
+    totais <- aggregate(n ~ porte, transform(d, porte = factor(porte)), sum)
+    """
+    cases = recorded(tmp_path, lesson)[1].results["totais"].cases
+    found = {(case.expected.value.items[0].items, case.role) for case in cases}
+    assert {levels for levels, role in found if role == "graded"} == {("g", "m", "p")}
+    assert all({*levels} < {*"gmp"} for levels, role in found if role == "beyond")
+    assert len(found) > 1

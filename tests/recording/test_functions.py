@@ -108,6 +108,13 @@ def test_a_pattern_has_mutants_without_an_escape_and_without_a_character(r, suit
     assert '-> grepl("[ab].c", t)' in names and '-> grepl("[a]' in names
 
 
+def test_a_level_is_never_set_to_the_last_bit_of_a_p_value(recorded):
+    source = "f <- function(x, level = 0.05) t.test(x, mu = 400)$p.value < level"
+    cases = recorded(source, "f(c(310, 422, 365, 510, 298))")[1].functions["f"].cases
+    levels = [case.args["level"].items[0] for case in cases if "level" in case.args]
+    assert levels and all(float(f"{level:.8g}") == level for level in levels)
+
+
 def test_all_the_parts_of_a_divisor_may_be_zero_at_once(recorded):
     source = "f <- function(won, lost) sum(won) / (sum(won) + sum(lost))"
     cases = recorded(source, "f(c(420, 300, 550), c(780, 800, 700))")[1].functions["f"].cases

@@ -55,6 +55,8 @@ DOMAINS = [
     ("f <- function(d) tidyr::replace_na(d, list(v = 0))", "f(data.frame(k = c('a', 'b'), v = c(3, 1)))", "d.k", [], ["may be missing"]),
     ("f <- function(sizes, n) pmin(n * sizes / sum(sizes), sizes)", "f(c(50, 32, 14, 6), 80)", "sizes", [], ["decreasing"]),
     ("f <- function(p, margin = 0.05) p / margin^2", "f(0.3)", "margin", ["above 0"], ["beyond: zero"]),
+    ("f <- function(d) dplyr::count(tidyr::pivot_longer(d, -court), court, wt = value)", "f(data.frame(court = c('a', 'b'), y1 = c(3, 1), y2 = c(2, 5)))", "d.court", ["no repeats"], []),
+    ("f <- function(size) table(forcats::fct_relevel(size, 'small'))", "f(c('small', 'large', 'small'))", "size", ["one of 'small', 'large'"], []),
     ("f <- function(n, mu) mean(rnorm(n, mu))", "f(1000, 50)", "n", ["a size", "at most 2003"], []),
     ("f <- function(m) sum(m[, 1] * m[, 2])", "f(matrix(c(3, 1, 4, 1, 5, 9), 3))", "m", [], ["any width"]),
     ("f <- function(d) tapply(d$age * d$v, d$who, sum)", "f(data.frame(who = c('a', 'b', 'a', 'c'), age = c(44, 61, 44, 39), v = c(300, 410, 250, 500)))", "d.age", ["one for each d.who"], []),

@@ -68,12 +68,15 @@ def _moved(item: Any, sort: str, left: float, right: float) -> Iterator[Any]:
         elif sort == "text":
             yield from _with_digits(item, one, other)
         elif item == one:
-            yield other + 0.0
+            yield from _typed([other])
         elif item not in (left, right):
-            guesses = [item + other - one, *([item * other / one] if one else [])]
-            # Only a number that someone might type.
-            typed = (float(f"{guess:.12g}") + 0.0 for guess in guesses)
-            yield from (n for n in typed if float(f"{n:.8g}") == n and abs(n) < LARGEST_INTEGER)
+            yield from _typed([item + other - one, *([item * other / one] if one else [])])
+
+
+def _typed(guesses: list[float]) -> Iterator[float]:
+    """Those that someone might type. A tie with a p-value, say, would hang on its last bit."""
+    rounded = (float(f"{guess:.12g}") + 0.0 for guess in guesses)
+    return (n for n in rounded if float(f"{n:.8g}") == n and abs(n) < LARGEST_INTEGER)
 
 
 def _with_digits(text: str, old: float, new: float) -> Iterator[str]:

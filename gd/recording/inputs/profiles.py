@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise, takewhile
@@ -24,6 +24,7 @@ from gd.recording.inputs.vocabulary import (
     PATTERN_FIRST,
     PATTERN_SECOND,
     SPREADING,
+    STACKING,
     TEXT,
     TRIMMING,
 )
@@ -70,10 +71,18 @@ class Slot:
 
     def is_after_gaps(self, use: Use) -> bool:
         """Whether an earlier call can leave gaps in this column."""
-        earlier = takewhile(lambda other: other is not use, self.source.uses)
         return self.is_column and any(
-            self.is_optional_in(other) or re.fullmatch(SPREADING, other.call) for other in earlier
+            self.is_optional_in(other) or re.fullmatch(SPREADING, other.call)
+            for other in self._before(use)
         )
+
+    def is_after_stacking(self, use: Use) -> bool:
+        """Whether an earlier call has made several rows of each of its table's."""
+        stacked = (other for other in self._before(use) if re.fullmatch(STACKING, other.call))
+        return any(self.parameter in arg.far for other in stacked for arg in other.args[:1])
+
+    def _before(self, use: Use) -> Iterator[Use]:
+        return takewhile(lambda other: other is not use, self.source.uses)
 
     @cached_property
     def items(self) -> list[Any]:

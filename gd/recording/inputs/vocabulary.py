@@ -2,7 +2,10 @@
 
 ORDERING = r"[<>]=?|p?m(in|ax)|between|cut|findInterval|hist"
 COMPARING = rf"[=!]=|{ORDERING}"
-MATCHING = r"[=!]=|%in%|match|switch|case_match|recode|identical|factor|match\.arg|\[\[?|setdiff"
+MATCHING = (
+    r"[=!]=|%in%|match|switch|case_match|recode|identical|factor|match\.arg|\[\[?|setdiff"
+    r"|(fct_)?relevel"
+)
 MISSING = r"is\.(na|finite)|anyNA|na\.omit|complete\.cases|addNA|coalesce|(replace|drop)_na|fill"
 MISSING_LABELS = {"na.rm", "useNA", "use", "na.action", "exclude", "missing", "na.last"}
 GROUPING = (
@@ -33,6 +36,7 @@ TEXT = (
 # These give NA where no input was missing: as a value, and in a table's new rows or cells.
 GAP_LEAVING = {"lag", "lead", "str_extract", "str_match", "match", "cut", "na_if"}
 SPREADING = "complete|pivot_wider|spread"
+STACKING = "pivot_longer|gather|separate_(rows|longer.*)|unnest.*|uncount"  # these repeat a key
 OUTER_JOINS = {"left_join": [1], "right_join": [0], "full_join": [0, 1]}  # with the optional sides
 KEEPING_TIES = r"slice_m(in|ax)|top_n|(min_|dense_|percent_)?rank"  # as does x == max(x)
 ALGEBRA = r"%\*%|t?crossprod|sweep|solve|diag|(col|row|dim)names<?-?|[cr]bind"  # these fit a shape

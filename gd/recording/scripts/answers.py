@@ -184,8 +184,8 @@ def _skeleton(value: Value) -> set[tuple[str | None, object]]:
             found.update((None, label) for label in side)
     for name, part in value.fields().items() if value.type in ("frame", "list") else ():
         levels = set(part.items) if part.type in ("character", "factor") else _skeleton(part)
-        repeats = len(levels) < len(part) or part.type not in ("character", "factor")
-        if len(levels) <= FEW_LEVELS and repeats:
+        is_category = len(levels) < len(part) or part.type != "character"
+        if len(levels) <= FEW_LEVELS and is_category:
             found.update((name, level) for level in levels)
     return found
 

@@ -7,8 +7,9 @@ from random import Random
 
 from gd.recording.inputs.domain import Domain, fits, parsed, written
 from gd.recording.inputs.inference import infer
-from gd.recording.inputs.slots import slots
+from gd.recording.inputs.slots import first_values, slots
 from gd.recording.inputs.source import read_source
+from gd.recording.inputs.uses import Source
 from gd.recording.inputs.variation import Variation
 from gd.recording.scripts.replay import Replayer
 from gd.recording.scripts.rows import cell_for
@@ -41,6 +42,17 @@ def is_data(replayer: Replayer, name: str, required: list[str]) -> bool:
     return not (rising and len(value) < 8 and beside & BREAKS)
 
 
+def _inferred(given: Args, source: Source) -> Domain:
+    """With no new level for a category: a script may list those that its data has."""
+    domain = infer([given], source)
+    for slot, value in first_values(given).items():
+        kind = domain.get(slot)
+        if kind and "other labels too" in kind.flags and len({*value.items}) < len(value):
+            kind.flags.remove("other labels too")
+            kind.codes = list(dict.fromkeys(value.known()))
+    return domain
+
+
 class TypedInputs:
     def __init__(self, replayer: Replayer, random: Random) -> None:
         self.random = random
@@ -48,9 +60,7 @@ class TypedInputs:
         self.given = {name: replayer.given.inputs[name] for name in specs}
         source = read_source(replayer.r, replayer.script, [s.r or n for n, s in specs.items()])
         texts = {slot: text for spec in specs.values() for slot, text in spec.domain.items()}
-        self.domain: Domain = (
-            parsed(texts, infer([self.given], source), "the script") if specs else {}
-        )
+        self.domain = parsed(texts, _inferred(self.given, source), "the script") if specs else {}
         self._variation = Variation([self.given], self.domain, source, random)
         heights = {name: value.height for name, value in self.given.items()}
         least = min(FEW + 1, max([2, *heights.values()]))
