@@ -110,7 +110,7 @@ def test_a_pattern_has_mutants_without_an_escape_and_without_a_character(r, suit
 
 def test_a_level_is_never_set_to_the_last_bit_of_a_p_value(recorded):
     source = "f <- function(x, level = 0.05) t.test(x, mu = 400)$p.value < level"
-    cases = recorded(source, "f(c(310, 422, 365, 510, 298))")[1].functions["f"].cases
+    cases = recorded(source, "f(c(310, 422, 365, 510, 298))")[1].functions["f"].binding()
     levels = [case.args["level"].items[0] for case in cases if "level" in case.args]
     assert levels and all(float(f"{level:.8g}") == level for level in levels)
 

@@ -14,16 +14,12 @@ from gd.recording.functions.tolerance import (
 )
 from gd.recording.inputs.source import ARITHMETIC
 from gd.recording.inputs.uses import ROUNDED_TWICE, Source
-from gd.recording.inputs.vocabulary import COMPARING, GROUPING, MODELS, SORTING
+from gd.recording.inputs.vocabulary import COMPARING, GROUPING, ITERATIVE, MODELS, OPAQUE, SORTING
 from gd.suites.cases import JUMP, Case
 
 WORK = 1000  # for each side of the repeats of a case, at the usual effort
 MOST_PAIRS = 8
 PAIRS_ON_A_TIE = 4  # since the errors of one pair may cancel
-ITERATIVE = "glm|nls|uniroot|optim|optimi[sz]e"
-OPAQUE = (
-    rf"{MODELS}|{ITERATIVE}|.*\.test|integrate|cor|solve|svd|eigen|prcomp"  # R's own arithmetic
-)
 # Beside these, plain arithmetic on whole numbers is rounded once at most, and alike by everyone.
 INEXACT = rf"{ROUNDED_TWICE}|\^|weighted\.mean|sd|var|sqrt|exp|log.*|quantile|scale"
 DECIDING = rf"{COMPARING}|{GROUPING}|{SORTING}|round|signif|floor|ceiling|trunc|as\..*|sign|which.*"

@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
 from gd.recording.functions.fairness import HUGE, fair_case
-from gd.recording.functions.steering import halfway, towards_tie
+from gd.recording.functions.steering import halfway, is_typed, towards_tie
 from gd.recording.functions.subject import Subject
 from gd.recording.inputs.domain import fits
 from gd.recording.inputs.slots import first_values
+from gd.recording.inputs.vocabulary import OPAQUE
 from gd.recording.watching import EQUAL, FALSE, OUTCOMES, TRUE, Mark, has_tie
 from gd.suites.cases import LONG_LOOP, Args, Case
 
@@ -239,7 +240,9 @@ class Search:
             some = self.random.choices(waiting, k=4)
             waiting.remove(find := min(some, key=lambda find: len(repr(find.gaps[site]))))
             args = self.subject.defaults | find.case.args
-            calls += towards_tie(args, find.gaps[site], self.subject.domain, self.random)[:2]
+            # A tie with a p-value, say, would hang on its last bit.
+            if all(map(is_typed, find.gaps[site])) or not self.subject.source.mentions(OPAQUE):
+                calls += towards_tie(args, find.gaps[site], self.subject.domain, self.random)[:2]
             self._steered[site] += 1
         return calls
 

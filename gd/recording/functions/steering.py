@@ -59,6 +59,11 @@ def halfway(one: Args, other: Args, domain: Domain) -> Args | None:
     return args if middle not in ends and fits(args, domain) else None
 
 
+def is_typed(number: float) -> bool:
+    """Whether someone might type a number."""
+    return float(f"{number:.8g}") == number
+
+
 def _moved(item: Any, sort: str, left: float, right: float) -> Iterator[Any]:
     for one, other in ((left, right), (right, left)):
         if sort == "dates":
@@ -68,15 +73,11 @@ def _moved(item: Any, sort: str, left: float, right: float) -> Iterator[Any]:
         elif sort == "text":
             yield from _with_digits(item, one, other)
         elif item == one:
-            yield from _typed([other])
+            yield other + 0.0
         elif item not in (left, right):
-            yield from _typed([item + other - one, *([item * other / one] if one else [])])
-
-
-def _typed(guesses: list[float]) -> Iterator[float]:
-    """Those that someone might type. A tie with a p-value, say, would hang on its last bit."""
-    rounded = (float(f"{guess:.12g}") + 0.0 for guess in guesses)
-    return (n for n in rounded if float(f"{n:.8g}") == n and abs(n) < LARGEST_INTEGER)
+            guesses = [item + other - one, *([item * other / one] if one else [])]
+            typed = (float(f"{guess:.12g}") + 0.0 for guess in guesses)
+            yield from (n for n in typed if is_typed(n) and abs(n) < LARGEST_INTEGER)
 
 
 def _with_digits(text: str, old: float, new: float) -> Iterator[str]:

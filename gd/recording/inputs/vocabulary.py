@@ -17,6 +17,9 @@ COMPUTING = r"[-+*/^<>]=?|sum|mean|median|sd|p?m(in|ax)|cum.*|.*rank|desc|quanti
 COUNTING = r"(chisq|fisher|binom|prop|poisson|mcnemar)\.test|[dpq](binom|pois|hyper)"
 CALENDAR = r"(iso)?(year|week)|month|quarter|semester|(floor|ceiling)_date|format|strftime"
 MODELS = "lm|glm|nls|aov|loess"
+ITERATIVE = "glm|nls|uniroot|optim|optimi[sz]e"
+# R's own arithmetic, which cannot be rounded another way to see what hangs on it.
+OPAQUE = rf"{MODELS}|{ITERATIVE}|.*\.test|integrate|cor|solve|svd|eigen|prcomp"
 SIZED_BY_ALL = r":|seq_len|numeric|integer|character|logical|vector|choose|factorial|tabulate"
 SIZED_BY_THE_REST = (
     r"\[\[?|diff|lag|lead|embed|head|tail|rep|rep_len|round|signif|substr(ing)?|matrix|strrep"
