@@ -68,9 +68,11 @@ def result_specs(lesson: Lesson, flow: Flow, results: list[str]) -> dict[str, Re
         step = flow.steps[at]
         # A longer table is only looked at.
         read = name in lesson.shown and lesson.heights[name] <= MOST_ROWS_READ
+        # Beside what a loop makes for the lesson to show, the rest only carries it along.
+        carried = step.loops and name not in lesson.shown and {*step.writes} & {*lesson.shown}
         specs[name] = ResultSpec(
             r=name,
-            required=not (at in feeding or step.own_call or step.draws),
+            required=not (at in feeding or step.own_call or step.draws or carried),
             shown=at in feeding and read and not step.draws,
             points=0 if step.draws else 1,
         )

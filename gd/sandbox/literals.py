@@ -2,6 +2,7 @@
 
 import ast
 import math
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from gd.values.value import Value
 
 DISTINCTIVE = 3  # values; typed data with fewer is known only by its name
+GAP = re.compile(r"\w+\.(nan|NaN|NA)|float\('(?i:nan)'\)")
 Literal = ast.List | ast.Tuple
 
 
@@ -17,13 +19,18 @@ def literals(statements: Iterable[ast.AST]) -> Iterator[tuple[Literal, tuple[Any
     for node in (node for statement in statements for node in ast.walk(statement)):
         if isinstance(node, Literal) and len(node.elts) >= DISTINCTIVE:
             with suppress(ValueError, TypeError):
-                yield node, tuple(ast.literal_eval(node))
+                yield node, tuple(map(_constant, node.elts))
+
+
+def _constant(node: ast.expr) -> Any:
+    is_gap = isinstance(node, ast.Attribute | ast.Call) and GAP.fullmatch(ast.unparse(node))
+    return math.nan if is_gap else ast.literal_eval(node)
 
 
 def retype(found: list[tuple[Literal, tuple[Any, ...]]], usual: Value, new: Value) -> bool:
     """Rewrite the lists that hold a vector, or each column of a table, if all are there."""
     old, columns = (usual.items, new.items) if usual.type == "frame" else ([usual], [new])
-    places = [[(n, items) for n, items in found if items == column.items] for column in old]
+    places = [[(n, items) for n, items in found if _holds(items, column)] for column in old]
     if not all(places) or len({column.items for column in old}) < len(old):
         return False
     for column, lists in zip(columns, places, strict=True):
@@ -33,9 +40,13 @@ def retype(found: list[tuple[Literal, tuple[Any, ...]]], usual: Value, new: Valu
     return True
 
 
+def _holds(items: tuple[Any, ...], column: Value) -> bool:
+    return tuple(None if item != item else item for item in items) == column.items
+
+
 def _as_written(cell: Any, items: tuple[Any, ...]) -> Any:
     """A cell as the script would write it, judging by its own `items`."""
     if cell is None:
-        return None if isinstance(items[0], str | bool) else math.nan
+        return None if None in items or isinstance(items[0], str | bool) else math.nan
     whole = isinstance(cell, float) and cell.is_integer() and all(type(i) is int for i in items)
     return int(cell) if whole else cell

@@ -262,7 +262,8 @@ def _from_column(data: Any, depth: int, names: Any = None) -> Value:
     ):
         return Value(kind, np.asarray(data, _ARRAYS[kind]).tolist(), names=names)
     if isinstance(data.dtype, pd.StringDtype) and len(data) <= MOST_ITEMS:
-        return Value(kind, data.to_numpy(object, na_value=None).tolist(), names=names)
+        texts = data.to_numpy(object, na_value=None).tolist()  # which may hold numpy's own str_
+        return Value(kind, (None if text is None else str(text) for text in texts), names=names)
     value = _from_items(data, depth, names, kind)
     value.flavour = "days" if data.dtype.kind == "m" else None
     return value

@@ -68,3 +68,24 @@ def test_a_typed_category_gets_no_new_level_and_a_lost_one_is_beyond_the_lesson(
     found = {(case.expected.value.items[0].items, case.role) for case in cases}
     assert {levels for levels, role in found if role == "graded"} == {("g", "m", "p")}
     assert any({*levels} < {*"gmp"} for levels, role in found if role == "beyond")
+
+
+def test_a_gap_stays_none_and_a_loops_own_variable_is_not_demanded(recorded, judge, tmp_path):
+    lesson = """
+    pagos <- c(300, NA, 140, 200, NA, 450)
+    divida <- sum(pagos, na.rm = TRUE)
+    saldo <- numeric(3)
+    for (mes in 1:3) { divida <- divida * 1.01 - 100; saldo[mes] <- divida }
+    saldo
+    """
+    script = (
+        "pagos = [300, None, 140, 200, None, 450]\n"
+        "total = sum(p for p in pagos if p is not None)\n"
+        "saldo = [total * 1.01**m - 10000 * (1.01**m - 1) for m in (1, 2, 3)]"
+    )
+    in_place = "import numpy as np\ntotal = np.nansum([300, np.nan, 140, 200, float('nan'), 450])\n"
+    suite = recorded(tmp_path, lesson)
+    for verdicts in (
+        judge(text, suite=suite) for text in (script, in_place + script.split("\n")[2])
+    ):
+        assert (verdicts["saldo"].word, verdicts["divida"].word) == ("faithful", "not checked")

@@ -1,6 +1,7 @@
 from collections import namedtuple
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -52,3 +53,9 @@ def test_whole_numbers_come_as_ints_only_in_the_styles_that_say_so():
 def test_a_lists_item_stays_a_vector_where_the_lessons_is_one(example, names, expected):
     value = Value("list", [doubles(0.5), doubles(1.5)], names=names)
     assert to_python(shaped_like(value, example), "lists") == expected
+
+
+@pytest.mark.parametrize("hold", [list, pd.Series, pd.Index, pd.Categorical, pd.DataFrame])
+def test_numpys_own_strings_are_read_as_plain_ones(hold):
+    (column,) = from_python(hold(list(np.unique(["b", "a"])))).vectors()
+    assert [(type(item), item) for item in column.items] == [(str, "a"), (str, "b")]
