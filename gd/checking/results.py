@@ -165,13 +165,16 @@ class ResultExaminer:
 
     def _wrong_upstream(self) -> Replaced:
         """The wrong results behind it, but positions: R's count from 1, and would mislead."""
-        picked = re.findall(r"(?:\[|slice\()\s*([\w.]+)\s*[\],)]", self.recipe.source)
         return {
             self._as_read(other.site): other
             for other in self.upstream
-            if other.failed_on and other.site
-            if not (other.variable in picked and other.answers[GIVEN].numbers())
+            if other.failed_on and other.site and not self._picks_by(other)
         }
+
+    def _picks_by(self, other: "ResultExaminer") -> bool:
+        """Whether R takes another result as a position here."""
+        picked = re.findall(r"(?:\[|slice\()\s*([\w.]+)\s*[\],)]", self.recipe.source)
+        return other.variable in picked and bool(other.answers[GIVEN].numbers())
 
     def _as_read(self, site: Site) -> Site:
         """A variable as this result's statements find it: the script may change it afterwards."""
@@ -247,7 +250,8 @@ class ResultExaminer:
         read = self._as_read(other.site)
         if read in after.seen.replaced and read.at < self.site.at:
             return bool(after.error_behind(self.site) and not before.error_behind(self.site))
-        right = other.answers.keys() - other.failed_on
+        # A position from 0 that equals R's is not a right one.
+        right = set() if self._picks_by(other) else other.answers.keys() - other.failed_on
         return read.at in self.runner.sketches.behind(self.site) and not self.failed_on & right
 
     def _bypassed_draw(self, given: Sighting) -> str:
