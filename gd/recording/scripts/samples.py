@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from gd.recording.inputs.breaches import reason
 from gd.recording.scripts.aims import Edit, Tailor, edited
-from gd.recording.scripts.columns import BEYOND, MOST_CODES, columns_of
+from gd.recording.scripts.columns import BEYOND, MOST_CODES, Columns, columns_of
 from gd.recording.scripts.edges import edge_aims
 from gd.recording.scripts.joins import main_table
 from gd.recording.scripts.novelties import novel_aims, odd_aims
@@ -26,8 +26,7 @@ TINY = (4, 3, 5, 6)
 WAYS = ("subset", "shuffle", "edges", "novel", "balanced", "resample")
 EDITED = 48  # rows of the sample in which cells are changed
 TWINNED = (14, 30)  # rows, of which over half are made like the others
-# And of each group: a few large ones and, where there are enough, many small ones.
-TWINNED_GROUPS, KINDS = ((30,) * 6, (6,) * 24), 3
+FEW_LARGE_GROUPS, MANY_SMALL_GROUPS = (30,) * 6, (6,) * 24  # the rows of each
 GAPS = 0.15  # of a column's cells
 MOST_FOCUSED = 7
 UNIFORM_GROUPS, MOST_UNIFORM = 7, 2  # in a sample, and such samples
@@ -118,12 +117,15 @@ class Sampler:
             # Some are larger, since R may drop rows before it counts.
             near = (size + more for more in (0, 1, -1, 2, 0, 3, size // 3, size // 2))
             yield Sample("groups", self.subsets.in_groups(at, near) | self._seed())
-        for sizes, at in product(TWINNED_GROUPS, main.grouping()):
-            if sizes is not TWINNED_GROUPS[0] and len(groups_of(main.table, at)) <= MOST_CODES:
-                continue
-            args = self.subsets.in_groups(at, sizes)
-            edits = twin_groups(main, args[main.name], at, KINDS)
-            yield Sample("ties", edited(args, edits) | self._seed())
+        for at in main.grouping():
+            yield self._with_twin_groups(main, at, FEW_LARGE_GROUPS)
+        for at in main.grouping():
+            if len(groups_of(main.table, at)) > MOST_CODES:
+                yield self._with_twin_groups(main, at, MANY_SMALL_GROUPS)
+
+    def _with_twin_groups(self, main: Columns, at: int, sizes: tuple[int, ...]) -> Sample:
+        args = self.subsets.in_groups(at, sizes)
+        return Sample("ties", edited(args, twin_groups(main, args[main.name], at)) | self._seed())
 
     def _bringing(self, what: str, marked: list[tuple[str, int]]) -> Iterator[Sample]:
         if what == "missing":

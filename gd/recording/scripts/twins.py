@@ -10,7 +10,8 @@ from gd.recording.scripts.columns import Columns
 from gd.recording.scripts.rows import groups_of
 from gd.values.value import Value
 
-MIXED_GROUPS = 2
+MODEL_GROUPS = 3  # which the others copy
+MIXED_GROUPS = 2  # which are left as they are
 
 
 def twin_rows(columns: Columns, table: Value, random: Random) -> Iterator[Edit]:
@@ -25,10 +26,10 @@ def twin_rows(columns: Columns, table: Value, random: Random) -> Iterator[Edit]:
                 yield from _copies(columns, table, ((model, row) for row in others))
 
 
-def twin_groups(columns: Columns, table: Value, at: int, kinds: int) -> Iterator[Edit]:
+def twin_groups(columns: Columns, table: Value, at: int) -> Iterator[Edit]:
     """The groups by one column, each like one of the first few."""
     groups = list(groups_of(table, at).values())
-    for model, twin in zip(cycle(groups[:kinds]), groups[kinds:]):
+    for model, twin in zip(cycle(groups[:MODEL_GROUPS]), groups[MODEL_GROUPS:]):
         edits = _copies(columns, table, zip(model, twin, strict=False))
         yield from (edit for edit in edits if edit.column != at)
 
