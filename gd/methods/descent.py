@@ -1,6 +1,7 @@
 """The tutorial's `fi` and `gd`, with R's order of operations and R's stopping rules."""
 
 import warnings
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 PASSES = 1000
+COLUMNS = ("intercept", "slope", "m_intercept", "m_slope")  # of a path
 TOLERANCE, CAP, NAN = range(3)  # why the loop ended
 
 
@@ -118,8 +120,8 @@ def trace_fi(
     m_final: float = 0.0009,
 ) -> "DataFrame":
     """Every pass of `fi`; see `trace_gd`."""
-    run = _run(x, y, slope_i, intercept, ta, m_final, both=False, tracing=True)
-    return _table(*run).drop(columns=["slope", "m_slope"])
+    line, path, stop = _run(x, y, slope_i, intercept, ta, m_final, both=False, tracing=True)
+    return _table(line, path[:, ::2], stop, COLUMNS[::2])
 
 
 def trace_gd(
@@ -159,10 +161,10 @@ def _run(
     return Line(intercept, slope), path[:passes], stop
 
 
-def _table(line: Line, path: Numbers, stop: int) -> "DataFrame":
+def _table(line: Line, path: Numbers, stop: int, columns: Sequence[str] = COLUMNS) -> "DataFrame":
     import pandas as pd
 
     passes = pd.RangeIndex(1, len(path) + 1, name="pass")
-    table = pd.DataFrame(path, passes, ["intercept", "slope", "m_intercept", "m_slope"])
+    table = pd.DataFrame(path, passes, list(columns))
     table.attrs.update(stop="cap" if stop == CAP else "tolerance", result=line)
     return table

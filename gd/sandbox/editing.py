@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from gd.sandbox.worker import Worker
 
 METER = "_gd_meter"
+LEAVES = (ast.Name, ast.Constant, ast.operator, ast.expr_context)
 
 
 class Meter:
@@ -66,7 +67,7 @@ def _add_meter(node: ast.AST) -> None:
                     _add_meter(item)
             if name in ("body", "orelse", "finalbody"):
                 part[:] = [new for statement in part for new in _counted(statement)]
-        elif isinstance(part, ast.AST) and not isinstance(part, ast.Name | ast.Constant):
+        elif isinstance(part, ast.AST) and not isinstance(part, LEAVES):
             _add_meter(part)
     if isinstance(node, ast.comprehension):
         node.ifs.insert(0, _meter_call("count", node.iter))
@@ -83,10 +84,10 @@ def _counted(node: ast.stmt) -> list[ast.stmt]:
     return [enter, node]
 
 
-def _meter_call(method: str, place: ast.AST, *numbers: int) -> ast.Call:
-    called = ast.Attribute(ast.Name(METER, ast.Load()), method, ast.Load())
-    call = ast.Call(called, [ast.Constant(number) for number in numbers], [])
-    return ast.fix_missing_locations(ast.copy_location(call, place))
+def _meter_call(method: str, place: ast.stmt | ast.expr, *numbers: int) -> ast.Call:
+    at: Any = {"lineno": place.lineno, "col_offset": place.col_offset}
+    called = ast.Attribute(ast.Name(METER, ast.Load(), **at), method, ast.Load(), **at)
+    return ast.Call(called, [ast.Constant(number, **at) for number in numbers], [], **at)
 
 
 def home(worker: "Worker", request: Home) -> Address:

@@ -32,6 +32,7 @@ KINDS: dict[str, Any] = {
     "nothing": type(None),
     "iterator": zip | map | filter | enumerate,
 }
+NUMBERS = (float, int, np.bool_, Real)  # the abstract class last, as it is slow to test for
 PRICES = {"frame": 3e-4, "series": 8e-5, "array": 1.5e-6, "date": 1e-6}
 USUAL_PRICE = 1e-7
 WATCHED = (
@@ -86,7 +87,9 @@ class Watcher:
 
 
 def _columns(value: Any) -> Iterable[tuple[str, Iterable[Any]]]:
-    if isinstance(value, pd.DataFrame | pd.Series):
+    if isinstance(value, float | int):  # most are, and the other tests are slow
+        yield "", [value]
+    elif isinstance(value, pd.DataFrame | pd.Series):
         index = value.index
         if not isinstance(index, pd.RangeIndex):
             yield from ((str(n), index.get_level_values(i)) for i, n in enumerate(index.names))
@@ -105,12 +108,12 @@ def _columns(value: Any) -> Iterable[tuple[str, Iterable[Any]]]:
 
 
 def _item(item: Any) -> Item:
-    if isinstance(item, Real | np.bool_):
+    if isinstance(item, NUMBERS):
         number = float(item)
         return number if math.isfinite(number) else None if math.isnan(number) else str(number)
     if item is None or item is pd.NA or item is pd.NaT:
         return None
-    if isinstance(item, dt.date | np.datetime64):
+    if isinstance(item, KINDS["date"]):
         return str(item)[: len("2000-01-01")]
     return item[:LONGEST_TEXT] if isinstance(item, str) else type(item).__name__
 

@@ -108,7 +108,7 @@ class Value:
         return any(None in vector.items for vector in self.vectors())
 
     def size(self) -> int:
-        return sum(map(len, self.vectors()))
+        return sum(map(Value.size, self.items)) if self.type in CONTAINERS else len(self.items)
 
     def to_json(self) -> Any:
         """Plain doubles are bare numbers; all else is {type: items, attribute: ...}."""
