@@ -5,10 +5,11 @@ import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from gd.sandbox.inlining import declared, lone_call, opened
 from gd.sandbox.protocol import Problem
 from gd.sandbox.script_protocol import Site
 from gd.sandbox.showing import last_name
-from gd.sandbox.statements import Statement, bound_names, separate, statements
+from gd.sandbox.statements import Statement, bound_names, statements
 
 MUTATORS = re.compile(
     r"append|extend|insert|remove|pop\w*|sort|reverse|clear|update|add|discard|setdefault|fit\w*|fill"
@@ -63,11 +64,9 @@ class Sketches:
 
     def _add(self, statement: Statement) -> None:
         node = statement.node
-        if main := self._main(node):
-            cell = self.all[self.last_writer[main.name]].statement.cell
-            for inner in separate(main.body):
-                if not isinstance(inner, ast.Return | ast.Global):
-                    self._add(Statement(cell, inner))
+        if inside := self._opened(node):
+            for inner in inside:
+                self._add(inner)
             return
         reads, changed, calls = set[str](), set[str](), set[str]()
         if not isinstance(node, ast.FunctionDef | ast.ClassDef | IMPORTS):
@@ -91,20 +90,14 @@ class Sketches:
             case ast.Assign([ast.Name(copy)], ast.Name(original)):
                 self._originals[copy] = original
 
-    def _main(self, node: ast.stmt) -> ast.FunctionDef | None:
-        """A function such as `main`, if this only calls it, and it runs to its last line."""
-        match node:
-            case ast.Expr(ast.Call(ast.Name(name), [], [])) if name in self._functions:
-                function = self._functions[name]
-                own = (s for s in function.body if not isinstance(s, ast.FunctionDef))
-                leaves = any(
-                    isinstance(n, ast.Return | ast.Yield) or getattr(n, "id", "") == name
-                    for statement in own
-                    for n in ast.walk(statement)
-                    if n is not function.body[-1]
-                )
-                return None if leaves or function.args.args else function
-        return None
+    def _opened(self, node: ast.stmt) -> list[Statement]:
+        """The statements of a function such as `main`, if this one calls it."""
+        name, call = lone_call(node) or ("", None)
+        if call is None or name not in self._functions:
+            return []
+        cell = self.all[self.last_writer[name]].statement.cell
+        inside = opened(node, call, self._functions[name], self.variables())
+        return [Statement(cell, inner) for inner in inside]
 
     def _effects(self, node: ast.AST, entered: set[str]) -> tuple[set[str], set[str], set[str]]:
         """The names that code reads, changes in place and calls, through its functions too."""
@@ -124,7 +117,7 @@ class Sketches:
             function = self._functions[name]
             its_reads, its_changes, its_calls = self._effects(function, entered | {name})
             parameters = {n.arg for n in ast.walk(function.args) if isinstance(n, ast.arg)}
-            own = parameters.union(*map(bound_names, function.body)) - _declared(function)
+            own = parameters.union(*map(bound_names, function.body)) - declared(function)
             reads, changed, calls = (
                 reads | its_reads - own,
                 changed | its_changes - own,
@@ -134,11 +127,7 @@ class Sketches:
         return reads, changed, calls
 
     def _globals(self, calls: set[str]) -> set[str]:
-        return set[str]().union(*(_declared(f) for n, f in self._functions.items() if n in calls))
-
-
-def _declared(function: ast.FunctionDef) -> set[str]:
-    return {name for n in ast.walk(function) if isinstance(n, ast.Global) for name in n.names}
+        return set[str]().union(*(declared(f) for n, f in self._functions.items() if n in calls))
 
 
 def _names_of_call(call: ast.Call) -> set[str]:

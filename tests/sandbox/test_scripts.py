@@ -49,6 +49,9 @@ def seen(pool):
         "import os\nif os.path.exists('/content/d.csv'):\n    total = d.dias.sum()",
         "import io\nfrom google.colab import files\n(x,) = files.upload().values()\nt = pd.read_csv(io.BytesIO(x), header=0, names=['a', 'b']).b.sum()",
         "def main():\n    total = d.dias.sum()\n    return 0\nmain()",
+        "def main(nome='d.csv', k=1):\n    t = pd.read_csv(nome)\n    t.nada\n    total = k * d.dias.sum()\nmain(k=1)",
+        "def main():\n    total = d.dias.sum()\n    return {'total': total, 'x': d.nada}\nr = main()",
+        "def main():\n    return {'total': d.dias.sum()}\nr = main()",
         "def somar():\n    global total\n    total = d.dias.sum()\n    return 0\nx = somar()",
         "resultados = {}\nresultados['n'] = len(d)\nresultados['total'] = d.dias.sum()",
         "d.assign(x=d.dias).to_csv('/content/drive/l.csv')\nt = pd.read_csv('/content/drive/l.csv').x.sum()",
@@ -59,6 +62,11 @@ def seen(pool):
 def test_a_value_is_seen_however_the_script_comes_to_it(seen, source):
     for total, values in zip(("10", "14", "18"), seen(START + source), strict=True):
         assert {total, f"{total}.0"} & values
+
+
+def test_a_functions_own_variable_never_overwrites_the_scripts(seen):
+    source = "t = d\ndef grafico():\n    t = d.head(1)\ngrafico()\ntotal = t.dias.sum() + 100"
+    assert "110" in seen(START + source)[0]
 
 
 def test_what_a_loop_prints_is_a_table(seen):
