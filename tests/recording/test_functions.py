@@ -2,12 +2,13 @@ import re
 
 import pytest
 
+from gd.recording.functions.fairness import fair_case
 from gd.recording.functions.live import fresh_cases
 from gd.recording.functions.search import Search
 from gd.recording.functions.target import SetAside
 from gd.suites.strength import strengths
 from gd.values.codec import to_plain
-from gd.values.value import plain
+from gd.values.value import Value, plain
 
 FINE = "f <- function(days, rate = 0.02) if (days * rate > 7.3) 7.3 else if (days > 1e15) -1 else days * rate"
 
@@ -183,3 +184,29 @@ def test_a_rate_is_stretched_until_the_loop_diverges(subject_of):
     search = Search(subject_of(source, "f(3)", domain={"rate": "numbers; above 0; below 0.5"}), "")
     search.stretch()
     assert max(abs(find.case.expected.value.numbers()[0]) for find in search.borders) > 1e50
+
+
+def test_an_accident_counts_however_late_in_a_loop_it_comes(subject_of):
+    source = "f <- function(t) sapply(t, function(one) length(strsplit(one, '[ -]')[[1]]))"
+    subject = subject_of(source, "f(c('Ana Lima', 'Rui'))")
+    for last, is_fair in (("Ivo Reis", True), ("-Ivo Reis", False)):
+        args = {"t": Value("character", ["Ana Lima"] * 50 + [last])}
+        (outcome,) = subject.run([args], [subject.watcher])
+        assert (fair_case(subject, args, outcome) is not None) == is_fair
+
+
+def test_what_real_data_brings_comes_in_several_rows_too(recorded):
+    source = "f <- function(d) d$v / c(NA, head(d$v, -1))"
+    cases = recorded(source, "f(data.frame(v = c(30, 10, 25)))")[1].functions["f"].cases
+    columns = [case.args["d"].items[0].items for case in cases if case.role == "beyond"]
+    for odd in (None, 0):
+        assert any(2 < column.count(odd) < len(column) / 2 for column in columns)
+
+
+def test_each_text_of_a_list_decides_some_case(recorded):
+    courts = ["stf", "stj", "tst", "tse", "stm", "trf", "trt", "tre", "tjm", "cnj", "tcu", "jec"]
+    source = f"f <- function(t) grepl(paste(c{tuple(courts)}, collapse = '|'), t)"
+    target = recorded(source, "f('recurso ao stj')")[1].functions["f"]
+    misspelt = [m for m in target.mutants if m.change[1].endswith('_"')]
+    assert sum(1 + len(m.alike) for m in misspelt) >= len(courts) - 1
+    assert all(mutant.answers for mutant in misspelt)

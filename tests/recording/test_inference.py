@@ -61,6 +61,11 @@ DOMAINS = [
     ("f <- function(m) sum(m[, 1] * m[, 2])", "f(matrix(c(3, 1, 4, 1, 5, 9), 3))", "m", [], ["any width"]),
     ("f <- function(d) tapply(d$age * d$v, d$who, sum)", "f(data.frame(who = c('a', 'b', 'a', 'c'), age = c(44, 61, 44, 39), v = c(300, 410, 250, 500)))", "d.age", ["one for each d.who"], []),
     ("f <- function(d) tapply(d$v, d$who, sum)", "f(data.frame(who = c('a', 'b', 'a', 'c'), v = c(500, 400, 500, 300)))", "d.v", [], ["one for each d.who"]),
+    ("f <- function(a, n) rank(ifelse(n > 5, a / n, NA), na.last = 'keep')", "f(c(3, 1, 2), c(9, 4, 7))", "a", [], ["may be missing"]),
+    ("f <- function(a, b) sum(a$v) - sum(b$v, na.rm = TRUE)", "f(data.frame(v = c(30, 10)), data.frame(v = c(2, NA)))", "a.v", [], ["may be missing"]),
+    ("f <- function(d, k) dplyr::slice_max(d, v, n = k)", "f(data.frame(v = c(30, 10, 20)), 2)", "d.v", [], ["a size"]),
+    ("f <- function(d, k) dplyr::slice_max(d, v, n = k)", "f(data.frame(v = c(30, 10, 20)), 2)", "k", ["a size"], []),
+    ("f <- function(d) cumsum(d$v[order(d$day)])", "f(data.frame(day = c(40, 5, 19), v = c(3, 1, 2)))", "d.day", ["beyond: zero"], []),
 ]  # fmt: skip
 
 

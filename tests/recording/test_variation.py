@@ -2,10 +2,13 @@ import re
 from random import Random
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from gd.errors import InputError
 from gd.recording.inputs import patterns
 from gd.recording.inputs.domain import fits
+from gd.recording.inputs.texts import redigited, zeroed
 
 SOURCE = """f <- function(d, from, to, k = 2) {
   d <- d[!is.na(d$value) & d$state != "closed", ]
@@ -84,3 +87,12 @@ def test_most_draws_match_a_key_of_two_columns_and_keep_what_follows_a_key(subje
         matched += bool({row[:2] for row in ours} & {row[:2] for row in theirs})
         assert len({(lot, age) for lot, _, age in ours}) == len({row[0] for row in ours})
     assert matched >= 28
+
+
+@given(st.randoms(use_true_random=False))
+def test_a_date_that_is_written_out_stays_a_date(random):
+    text = "Multa de R$ 1.200,50. Recife, 18 de Março de 2023."
+    for changed in (redigited(text, random), zeroed(text)):
+        day, year = re.search(r"(\d+) de Março de (\d+)", changed).groups()
+        assert 1 <= int(day) <= 28 and 2000 < int(year) < 2030
+    assert "R$ 0.000,00" in zeroed(text)

@@ -76,6 +76,14 @@ jittered <- function(name, pattern) {
   structure(f, restart = restart)
 }
 
+# Stands in for one of the models of stats, with another `control` or a step after it.
+fitting <- function(name, control = NULL, then = identity) function(...) {
+  call <- match.call(getExportedValue("stats", name), sys.call(), envir = parent.frame())
+  call[[1]] <- call("::", quote(stats), as.name(name))
+  if (length(control)) call$control <- control
+  then(eval(call, parent.frame()))
+}
+
 # Solves again more finely, and then misses by as much as R's own stopping rule allows.
 settled <- function(name) {
   side <- 1
@@ -86,16 +94,10 @@ settled <- function(name) {
     found[[at]] <- miss(found[[at]], tol)
     found
   }
-  with_control <- function(f, control) function(...) {
-    call <- sys.call()
-    call[[1]] <- f
-    call$control <- control
-    eval(call, parent.frame())
-  }
   optimise <- root_finder(stats::optimize, c("minimum", "maximum"))
   variant_of(name, list(
-    glm = with_control(stats::glm, list(epsilon = 1e-14, maxit = 200)),
-    nls = with_control(stats::nls, list(tol = 1e-8, maxiter = 500, warnOnly = TRUE)),
+    glm = fitting("glm", list(epsilon = 1e-14, maxit = 200)),
+    nls = fitting("nls", list(tol = 1e-8, maxiter = 500, warnOnly = TRUE)),
     uniroot = root_finder(stats::uniroot, "root"), optimize = optimise, optimise = optimise,
     optim = function(..., control = list()) {
       found <- stats::optim(..., control = utils::modifyList(control, list(reltol = 1e-15, factr = 10, maxit = 5000)))

@@ -38,6 +38,7 @@ TEXT_EDITS <- c(
   "([^(\\\\])[?+]" = "\\1", "%d(.)%m" = "%m\\1%d", "%w" = "%u", "%u" = "%w"
 )
 SILENT <- c("stop", "stopifnot", "warning", "message", "cat", "print", "abort")  # no part of the result
+LISTED <- 4:30  # texts in a vector, such as the months, of which each is misspelt in turn
 LONG_CODE <- 70  # past this, an edit is described without the code around it
 
 other_constants <- function(x) {
@@ -85,7 +86,8 @@ edits_of <- function(expr) {
   }
   if (head == "vapply") places <- setdiff(places, 4)  # a template, whose value does not matter
   constants <- lapply(Filter(function(i) !is_blank(expr[[i]]), places), function(i) {
-    others <- c(other_constants(expr[[i]]), other_texts(expr[[i]], head))
+    is_listed <- head == "c" && is.character(expr[[i]]) && !is.na(expr[[i]]) && length(places) %in% LISTED
+    others <- c(other_constants(expr[[i]]), other_texts(expr[[i]], head), if (is_listed) paste0(expr[[i]], "_"))
     lapply(others, function(other) edit(c(code(expr[[i]]), code(other)), function(old) `[[<-`(old, i, other)))
   })
   c(edits, unlist(constants, recursive = FALSE))
@@ -116,7 +118,7 @@ without_pipes <- function(expr) {
 }
 
 # An expression with each single edit, and with each edit at all of its like sites.
-# Each has `expr`, a `name`, `change` (the old and the new code), and `nudge` if it only moves a number.
+# Each has `expr`, a `name`, `change` (the old and the new code), and `nudge` if it only changes a number or a listed text.
 expression_mutants <- function(expr) {
   expr <- without_pipes(expr)
   edits <- edits_in(expr)
@@ -125,7 +127,7 @@ expression_mutants <- function(expr) {
   made <- function(edits, change, prefix = "") {
     list(
       expr = apply_edits(expr, edits), change = change, name = paste0(prefix, change[1], " -> ", change[2]),
-      nudge = grepl("^[0-9]", edits[[1]]$kind[1])
+      nudge = grepl("^[0-9]", edits[[1]]$kind[1]) || endsWith(edits[[1]]$kind[2], '_"')
     )
   }
   c(

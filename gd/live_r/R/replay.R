@@ -12,19 +12,15 @@ wary_round <- function(world) function(x, digits = 0, ...) {
   round(x, digits, ...)
 }
 
-# glm, stopping at another point than the lesson's: an answer is no more exact than the gap.
-glm_stopping_at <- function(epsilon) function(...) {
-  call <- match.call(stats::glm, sys.call())
-  call[[1]] <- stats::glm
-  call$control <- list(epsilon = epsilon, maxit = 200)
-  eval(call, parent.frame())
+# Notes a sample whose values are all the same.
+wary_spread <- function(name, world) function(...) {
+  spread <- get(name, globalenv(), mode = "function")(...)
+  if (identical(spread, 0)) note(world, ".flat")
+  spread
 }
 
-# A model that warns where it loses a term: each library then picks other coefficients.
-wary_model <- function(name) function(...) {
-  call <- sys.call()
-  call[[1]] <- call("::", quote(stats), as.name(name))
-  model <- eval(call, parent.frame())
+# Where a model loses a term, each library picks other coefficients.
+warn_if_deficient <- function(model) {
   if (is_deficient(model)) warning("the model has lost a term")
   model
 }
@@ -61,8 +57,10 @@ with_typed <- function(expr, place, typed, typed_at) {
 job_replay <- function(given, typed, typed_at, taken_at, taken, results, only, shift, epsilon, from_the_end, seconds) {
   world <- surroundings(as.list(given), shift)
   world$shims$round <- wary_round(world)
-  list2env(sapply(MODELS, wary_model), world$shims)
-  if (epsilon) world$shims$glm <- glm_stopping_at(epsilon)
+  list2env(sapply(c("sd", "var"), wary_spread, world), world$shims)
+  list2env(sapply(MODELS, fitting, then = warn_if_deficient), world$shims)
+  # An answer of glm's is no more exact than the gap to where it would stop otherwise.
+  if (epsilon) world$shims$glm <- fitting("glm", list(epsilon = epsilon, maxit = 200))
   if (from_the_end) list2env(SORTS_FROM_THE_END, world$shims)
   path <- search()
   on.exit(detach_since(path))

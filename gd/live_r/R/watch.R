@@ -40,9 +40,15 @@ as_at_first <- function(site, result) {
 
 is_fresh <- function(site) (state$hits[site] <- state$hits[site] + 1L) <= MOST_HITS
 mark <- function(site, marks) state$marks <- c(state$marks, 1000L * site + if (length(marks) > 9) unique(marks) else marks)
+mark_once <- function(site, what) if (!(1000L * site + what) %in% state$marks) mark(site, what)  # past MOST_HITS too
 are_numbers <- function(x) length(x) > 0 && is.numeric(unclass(x)) && !is.factor(x)
 
 is_deficient <- function(model) inherits(model, "lm") && model$rank < NROW(model$coefficients)
+
+is_inexact_half <- function(half, digits) {
+  as_python <- as.double(sprintf("%.*f", as.integer(max(digits, 0)), half))
+  !is_short(half) | (digits > 0 & round(half, digits) != as_python)
+}
 
 mark_truth <- function(site, result) {
   if (is.logical(result)) mark(site, match(result, c(FALSE, TRUE, NA)))
@@ -111,7 +117,7 @@ WATCHERS <- list(
   },
   .gd_keys = function(site, last, ...) {  # of a sort
     keys <- lapply(list(last, ...), as.character)
-    if (is_fresh(site) && anyDuplicated(do.call(paste, keys))) mark(site, MARK$full_tie)
+    if (anyDuplicated(do.call(paste, keys))) mark_once(site, MARK$full_tie)
     last
   },
   .gd_floor = function(site, x) {
@@ -119,33 +125,32 @@ WATCHERS <- list(
     x
   },
   .gd_round = function(site, x, digits = 0) {
-    if (is_fresh(site) && is.numeric(x) && length(x) && is.numeric(digits) && length(digits) == 1) {
+    if (is.numeric(x) && length(x) && is.numeric(digits) && length(digits) == 1) {
       half <- (floor(x * 10^digits) + 0.5) / 10^digits
       on_it <- x[which(abs(x - half) <= 1e-14 * abs(x))]
-      as_python <- as.double(sprintf("%.*f", as.integer(max(digits, 0)), on_it))
-      if (any(!is_short(on_it) | (digits > 0 & round(on_it, digits) != as_python))) mark(site, MARK$inexact_half)
-      mark_gaps(site, x, half)
+      if (length(on_it) && any(is_inexact_half(on_it, digits))) mark_once(site, MARK$inexact_half)
+      if (is_fresh(site)) mark_gaps(site, x, half)
     }
     x
   },
   .gd_range = function(site, range) {
-    if (is.numeric(range) && length(range) > 1 && range[2] < range[1] && is_fresh(site)) mark(site, MARK$accident)
+    if (is.numeric(range) && length(range) > 1 && range[2] < range[1]) mark_once(site, MARK$accident)
     range
   },
   .gd_paste = function(site, x) {  # paste0(character(), ".") is "."
-    if (!length(x) && !is.null(x) && is_fresh(site)) mark(site, MARK$accident)
+    if (!length(x) && !is.null(x)) mark_once(site, MARK$accident)
     x
   },
   .gd_split = function(site, pieces) {  # between two separators, R finds an empty text
-    if (is_fresh(site) && any(unlist(pieces) == "", na.rm = TRUE)) mark(site, MARK$accident)
+    if (any(unlist(pieces) == "", na.rm = TRUE)) mark_once(site, MARK$accident)
     pieces
   },
   .gd_levels = function(site, x, levels) {  # a value that is none of a factor's levels becomes NA
-    if (is_fresh(site) && is.numeric(x) && !all(x %in% c(levels, NA))) mark(site, MARK$accident)
+    if (is.numeric(x) && !all(x %in% c(levels, NA))) mark_once(site, MARK$accident)
     x
   },
   .gd_model = function(site, model) {
-    if (is_deficient(model) && is_fresh(site)) mark(site, MARK$accident)
+    if (is_deficient(model)) mark_once(site, MARK$accident)
     model
   },
   .gd_meant = function(expr) {

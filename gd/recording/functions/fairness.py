@@ -43,10 +43,12 @@ def fair_case(subject: Subject, args: Args, outcome: Watched, brings: str = "") 
     gaps = gaps_in(outcome.value) - _expected_gaps(subject, case)
     if gaps and subject.source.mentions(MODELS):
         return None  # too few rows for the model
+    # A made-up text may start with a separator, or have two in a row.
+    is_empty_piece = "split" in _accidents(subject, outcome) and not _minds_empty_text(subject)
+    if is_empty_piece and brings != "blanks":
+        return None
     if brings:
         return _beyond(case, brings)
-    if "split" in _accidents(subject, outcome) and not _minds_empty_text(subject):
-        return None  # a made-up text that starts with a separator, or has two in a row
     if case.has_na and _has_unforeseen_group(subject, outcome.value):
         return _beyond(case, "missing")
     if any(mark.what == INEXACT_HALF for mark in outcome.reached()):

@@ -161,9 +161,13 @@ class Search:
                 found, refusal = self.beyond[slot, what], what == "refused"
                 if len(found) >= EACH_BREACH or (turn >= TRIES_BEYOND and not refusal):
                     continue
-                if self.subject.work >= until and (turn > 1 or (turn and (found or refusal))):
+                if self.subject.work >= until and turn > (0 if refusal else 1):
                     continue
-                if args := self.variation.breach(slot, what, on_example=small and turn == 1):
+                if turn == 1 and not refusal:
+                    args = self.variation.many_breaches(slot, what)
+                else:
+                    args = self.variation.breach(slot, what, on_example=small and turn == 2)
+                if args:
                     seeded = self.subject.seeded(args, self.random)
                     fuel = self.long_work() if refusal else 0  # a guard comes early
                     found += self._tried([seeded], what, fuel)

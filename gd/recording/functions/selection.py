@@ -46,10 +46,11 @@ class Selection:
         return name
 
     def take_beyond(self, until: float) -> None:
-        """Some of each breach, in turns; and one of each even when the work is spent."""
+        """Some of each breach, in turns; and two of each even when the work is spent."""
         groups = [finds[: 3 * EACH_BREACH] for finds in self.search.beyond.values() if finds]
         for turn, find in enumerate(in_turns(groups)):
-            if turn >= len(groups) and (turn >= MOST_BEYOND or self.subject.work >= until):
+            is_spent = turn >= 2 * len(groups) and self.subject.work >= until
+            if is_spent or turn >= max(MOST_BEYOND, len(groups)):
                 break
             self.take(find)
 

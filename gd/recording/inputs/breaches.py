@@ -6,11 +6,12 @@ from typing import Any
 
 from gd.recording.inputs.domain import NUMERIC, Kind
 from gd.recording.inputs.slots import first_values, rows_of, with_slot
-from gd.recording.inputs.texts import ACCENTED, LABELS, cased_like, other_case
+from gd.recording.inputs.texts import ACCENTED, LABELS, cased_like, other_case, zeroed
 from gd.suites.cases import Args
 from gd.values.value import CONTAINERS, Value
 
 LARGE = 100_000  # times
+FEW_ITEMS = 12
 # What a lesson's own `stop` may be there for.
 NONSENSE = (
     "missing",
@@ -23,6 +24,7 @@ NONSENSE = (
     "longer",
     "large",
 )
+OF_ONE_ITEM = ("zero", "negative", "fraction", "repeat", "conflict", "unknown", "accent", "case")
 
 
 def reason(what: str) -> str:
@@ -67,7 +69,8 @@ def breached(args: Args, slot: str, kind: Kind, what: str, random: Random) -> Ar
     if what == "conflict" and (key := values.get(kind.fixed_by or "")):
         return with_slot(args, kind.fixed_by or "", _with_item(key, at, key.items[at - 1]))
     if what == "missing":  # at times in many rows, to be some group's first, last or only one
-        gaps = {at, *random.sample(range(len(value)), random.choice((0, len(value) // 2)))}
+        many = len(value) // 4 if len(value) > FEW_ITEMS else random.choice((0, len(value) // 2))
+        gaps = {at, *random.sample(range(len(value)), many)}
         holed = (None if place in gaps else item for place, item in enumerate(value.items))
         return with_slot(args, slot, value.replace(holed))
     if value.items[at] not in value.known():
@@ -115,7 +118,7 @@ def _odd_text(text: str, what: str, random: Random) -> str | None:
     odd = {
         "unknown": random.choice(("", f"{text} ")) + cased_like(random.choice(LABELS), text),
         "accent": f"{accented} {text}" if " " in text else accented,
-        "zero": re.sub(r"\d", "0", text),
+        "zero": zeroed(text),
         "case": other_case(text, random),
         "hyphen": re.sub(r"(?<=\w) (?=\w)", lambda _: marks.pop(), text, count=len(marks)),
         "blanks": random.choice((f" {text} ", text.replace(" ", "  ", 1))),

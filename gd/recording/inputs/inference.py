@@ -260,8 +260,9 @@ def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
     has_amounts = free_text and bool(slot.meets(PARSING))
     is_scale = slot.optional and any(meeting.at for meeting in slot.meets("/"))  # such as a margin
     may_be_zero = (measure or (numbers and data)) and not is_scale
+    names_a_row = is_key or is_serial or is_number_of or slot.orders_a_window
     brings = {
-        "missing": data and not (kind.admits(None) or is_key or is_serial or is_number_of),
+        "missing": data and not (kind.admits(None) or names_a_row),
         "zero": has_amounts or (may_be_zero and not (kind.admits(0) or numbers_things)),
         "negative": ((is_double and measure and data and largest < AMOUNT) or may_go_either_way)
         and not kind.admits(-1),

@@ -49,7 +49,7 @@ def kind_of(slot: Slot) -> Kind:
 def _may_be_missing(slot: Slot) -> bool:
     if any(len(value.known()) < len(value) for value in slot.values):
         return True
-    if slot.names_a_column or slot.holds_limits:
+    if slot.names_a_column or slot.holds_limits or slot.has_gappy_namesake:
         return False
     if slot.is_lone or slot.optional:
         return any(m.use.args[m.at].far <= slot.names for m in slot.meets(r"is\.na", "near"))
@@ -126,7 +126,9 @@ def _is_a_size(slot: Slot) -> bool:
     labels = (m.use.labels[m.at] for m in slot.meets(".*", "near"))
     by_label = any(label in ("length.out", "digits", "size") for label in labels)
     by_the_first = (not meeting.at for meeting in slot.meets(SIZED_BY_THE_FIRST, "near"))
-    return bool(slot.meets(SIZED_BY_ALL, how)) or any([*by_the_rest, *by_the_first, by_label])
+    is_top = slot.is_lone and bool(slot.meets("slice_m(in|ax)", "near"))  # and not what it ranks
+    sized = [*by_the_rest, *by_the_first, by_label, is_top]
+    return bool(slot.meets(SIZED_BY_ALL, how)) or any(sized)
 
 
 def _tests(slot: Slot) -> Iterator[tuple[str, float]]:

@@ -27,6 +27,7 @@ from gd.recording.inputs.vocabulary import (
     STACKING,
     TEXT,
     TRIMMING,
+    WINDOWS,
 )
 from gd.suites.cases import Args
 from gd.values.value import CONTAINERS, Value
@@ -46,6 +47,7 @@ class Slot:
     choices: list[str] = field(default_factory=list)  # the columns or the names that it picks among
     names_a_column: bool = False
     is_used: bool = True
+    has_gappy_namesake: bool = False  # in another table, for which R's words on gaps are meant
 
     def meets(self, calls: str, how: str = "far") -> list[Meeting]:
         return self.source.meetings(self.names, calls, how)
@@ -150,6 +152,16 @@ class Slot:
         """Whether R looks for its top or its ranks, in a way that keeps ties."""
         at_an_end = (m.others.through & {"max", "min"} for m in self.meets("=="))
         return any(at_an_end) or bool(self.meets(KEEPING_TIES))
+
+    @property
+    def orders_a_window(self) -> bool:
+        """Whether R sorts rows by it, and then looks from each row to those before or after."""
+        keys = [m.use for m in self.meets("arrange|order", "near") if self.is_column]
+        windows = self.source.calls(WINDOWS)
+        is_time = self.sort in ("dates", "whole numbers") and not self.meets("sum|mean|desc")
+        return is_time and any(
+            key is use for w in windows for use in self._before(w) for key in keys
+        )
 
     @property
     def is_identifier(self) -> bool:
@@ -286,7 +298,9 @@ def slots_of(
                     new = Slot(name, parameter, {word}, source, parameter in optional, is_column)
                     found.setdefault(name, new).values.append(value)
     _resolve_choices(found)
+    gappy = [s.names for s in found.values() if s.is_column and any(map(Value.has_na, s.values))]
     for slot in found.values():
+        slot.has_gappy_namesake = slot.is_column and slot.names in gappy
         if "." in slot.name.removeprefix(slot.parameter):
             siblings = (
                 s for s in found.values() if s.parameter == slot.parameter and s.name != s.parameter

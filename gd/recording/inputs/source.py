@@ -87,7 +87,8 @@ def _constant(value: Value) -> Flow:
     vectors = (vector for vector in value.vectors() if vector.type != "logical")
     items = [item for vector in vectors for item in vector.items if item is not None]
     finite = [item for item in items if isinstance(item, str) or math.isfinite(item)]
-    return Flow(constants=tuple(labels + finite)[:MOST_CONSTANTS])
+    through = frozenset(["NA"] if value.has_na() else [])
+    return Flow(constants=tuple(labels + finite)[:MOST_CONSTANTS], through=through)
 
 
 Scope = dict[str, Flow]

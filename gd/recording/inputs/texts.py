@@ -13,9 +13,11 @@ from gd.recording.inputs.slots import day_of, day_text
 LABELS = ("bairro", "dano", "herdeiro", "juizado", "multa", "norte", "queixa", "usucapiao", "zona")
 SHORT = ("ana", "rui", "lei", "li", "ivo")
 ACCENTED = ("ação", "óbito", "ética", "execução", "réu", "índice", "água", "pensão")
+DAY = r"\b\d\d?(?=º? (?i:de [a-zç]{4,9}\b))"  # of a date that is written out
 PARTS = re.compile(
     r"(?P<date>\d\d/\d\d/\d{4}|\d{4}-\d\d-\d\d)|(?P<clock>\b[0-2]\d[:h][0-5]\d\b)"
-    r"|(?P<money>(?<![\d.])\d{1,3}(\.\d{3})*,\d\d(?!\d))|(?P<year>\b(19|20)\d\d\b)|\d+"
+    r"|(?P<money>(?<![\d.])\d{1,3}(\.\d{3})*,\d\d(?!\d))|(?P<year>\b(19|20)\d\d\b)"
+    rf"|(?P<day>{DAY})|\d+"
 )
 SHAPES = {
     r"\d\d?/\d\d?/\d{3,4}": "15/06/2022",
@@ -42,6 +44,8 @@ def redigited(text: str, random: Random) -> str:
             case "money":
                 amount = random.randrange(10 ** random.randint(2, 10)) / 100
                 return f"{amount:,.2f}".translate(str.maketrans(",.", ".,"))
+            case "day":
+                return str(random.randint(1, 28)).zfill(len(old) if old[0] == "0" else 1)
             case "year":
                 return str(int(old) + random.randint(-12, 2))
         may_pad = old[0] == "0" or is_code
@@ -57,7 +61,16 @@ def _plausible(match: str, random: Random) -> str:
     """A pattern's match, with a real date, time or amount for any digits that have its shape."""
     for shape, model in SHAPES.items():
         match = re.sub(shape, redigited(model, random), match)
-    return match
+    return re.sub(DAY, lambda _: str(random.randint(1, 28)), match)
+
+
+def zeroed(text: str) -> str:
+    """The text with zeros for its amounts and other numbers; its dates and times stay."""
+
+    def zeros(found: re.Match[str]) -> str:
+        return re.sub(r"\d", "0", found[0]) if found.lastgroup in (None, "money") else found[0]
+
+    return PARTS.sub(zeros, text)
 
 
 def cased_like(word: str, model: str) -> str:
@@ -171,7 +184,7 @@ class Texts:
         misses = [match[1:], f"in{match}"] if match[:1].isalpha() else []
         misses += [match[:-1], f"{match}s", f"{match}os"] if match[-1:].isalpha() else []
         misses += [match.replace(".", "-", 1)] * 2 if "." in match else []
-        if len(match) <= PHRASE or not misses:
+        if len(match) < 2 or not misses:
             return text
         missed = self.random.choice(misses)
         return self._inserted(self.random.choice((text, self.random.choice(self.words))), missed)

@@ -28,6 +28,7 @@ LENGTHS = (1, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 8, 9, 12, 21)
 TABLE_LENGTHS = (1, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 8, 9, 10, 12, 14, 20)
 WIDTHS = (2, 2, 3, 3, 4, 5)
 TRIES = 40
+FEW_ROWS, MANY_ROWS, MORE_BREACHES = (3, 4, 5, 6), 18, 3
 
 
 class Variation:
@@ -113,9 +114,22 @@ class Variation:
         return [(name, what) for name, kind in self.domain.items() for what in kind.beyond]
 
     def breach(self, slot: str, what: str, *, on_example: bool = False) -> Args | None:
-        """Arguments that leave the domain in just that way."""
+        """A few rows that leave the domain in just that way."""
+        args = dict(self.examples[0]) if on_example else self.inside(self.random.choice(FEW_ROWS))
+        return self._breached(args, slot, what, on_example=on_example)
+
+    def many_breaches(self, slot: str, what: str) -> Args | None:
+        """More rows, which leave it in several places: some mistakes show only at one of them."""
+        args = self._breached(self.inside(MANY_ROWS), slot, what)
+        for _ in range(MORE_BREACHES if what in breaches.OF_ONE_ITEM else 0):
+            more = args and breaches.breached(args, slot, self.domain[slot], what, self.random)
+            args = more if more and keeps_bounds(more, self.domain) else args
+        return args
+
+    def _breached(
+        self, args: Args, slot: str, what: str, *, on_example: bool = False
+    ) -> Args | None:
         example = self.examples[0]
-        args = dict(example) if on_example else self.inside(self.random.choice((3, 4, 5, 6)))
         # The example's columns are those that the source is known to use.
         args |= {
             n: example[n]

@@ -23,7 +23,7 @@ OPAQUE = rf"{MODELS}|{ITERATIVE}|.*\.test|integrate|cor|solve|svd|eigen|prcomp"
 SIZED_BY_ALL = r":|seq_len|numeric|integer|character|logical|vector|choose|factorial|tabulate"
 SIZED_BY_THE_REST = (
     r"\[\[?|diff|lag|lead|embed|head|tail|rep|rep_len|round|signif|substr(ing)?|matrix|strrep"
-    r"|formatC|format|slice.*|str_(sub|pad|dup|trunc)|roll.*|sample(_n)?|ntile"
+    r"|formatC|format|slice(?!_m).*|str_(sub|pad|dup|trunc)|roll.*|sample(_n)?|ntile"
 )
 PATTERN_FIRST = r"g?sub|grepl?|g?regexp?[rc]"
 PATTERN_SECOND = (
@@ -37,7 +37,7 @@ TEXT = (
     r"|str_(?!c$|glue|sort|order).*|word|parse_number|as\.(numeric|integer)|utf8ToInt"
 )
 # These give NA where no input was missing: as a value, and in a table's new rows or cells.
-GAP_LEAVING = {"lag", "lead", "str_extract", "str_match", "match", "cut", "na_if"}
+GAP_LEAVING = {"NA", "lag", "lead", "str_extract", "str_match", "match", "cut", "na_if"}
 SPREADING = "complete|pivot_wider|spread"
 STACKING = "pivot_longer|gather|separate_(rows|longer.*)|unnest.*|uncount"  # these repeat a key
 OUTER_JOINS = {"left_join": [1], "right_join": [0], "full_join": [0, 1]}  # with the optional sides
@@ -46,3 +46,4 @@ ALGEBRA = r"%\*%|t?crossprod|sweep|solve|diag|(col|row|dim)names<?-?|[cr]bind"  
 FILLING = r"fill|na\.locf0?"  # from the value above, so the first is never missing
 PARSING = r"as\.numeric|parse_number"
 SIZED_BY_THE_FIRST = r"replicate|r(norm|unif|beta|binom|pois|exp|gamma|lnorm|chisq|t|geom)"
+WINDOWS = r"lag|lead|diff|cum.*|first|last|fill|row_number"

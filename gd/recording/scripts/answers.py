@@ -9,7 +9,7 @@ from typing import Any
 
 from gd.recording.inputs.breaches import reason
 from gd.recording.inputs.vocabulary import KEEPING_TIES
-from gd.recording.scripts.flow import TIE
+from gd.recording.scripts.flow import FLAT, TIE
 from gd.recording.scripts.replay import Replay, Replayer
 from gd.recording.scripts.rows import FEW_LEVELS
 from gd.recording.scripts.samples import Sample
@@ -89,6 +89,7 @@ class Answers:
         is_bare = any(
             _is_empty(replay.results[n]) > _is_empty(self.given.results[n]) for n in self._built_on
         )
+        is_bare |= any(FLAT in step.inputs for step, _ in steps)  # scipy then gives no interval
         if emptied or ((hollow or is_bare) and sample.way == "tiny"):
             return None
         if self._is_led_astray(value, sample):

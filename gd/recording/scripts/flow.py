@@ -7,8 +7,9 @@ from gd.values.codec import Data
 
 STREAM = ".Random.seed"  # what a draw reads and writes
 ATTACHED = ".attached"  # what `attach` writes, and the use of an attached column reads
-# Marks among a step's inputs: it reads the clock; it sets a seed; it rounds at a tie.
-MARKS = CLOCK, SEEDS, TIE = ".clock", ".seed", ".tie"
+# Marks among a step's inputs.
+# It reads the clock; it sets a seed; it rounds at a tie; it finds no spread.
+MARKS = CLOCK, SEEDS, TIE, FLAT = ".clock", ".seed", ".tie", ".flat"
 
 
 class Step(Data):
