@@ -11,11 +11,11 @@ from gd.checking.workbench import Workbench
 from gd.explaining import calls
 from gd.explaining.code import Code
 from gd.explaining.evidence import Evidence, Note, Workshop
-from gd.explaining.reach import r_code_of
 from gd.sandbox.candidate import Candidate
 from gd.sandbox.protocol import STYLES, Call
 from gd.sandbox.signature import bind
 from gd.suites.cases import Args, Case, Target
+from gd.suites.r_source import r_code_of
 from gd.suites.trial import Trial, tried
 from gd.values.compare import describe
 from gd.values.labels import Reading

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from msgspec.structs import replace
 
 from gd.checking.examiner import FunctionExaminer
+from gd.checking.helpers import excused
 from gd.checking.results import ResultExaminer, result_examiners
 from gd.checking.ruling import Examiner, rule
 from gd.checking.runs import ScriptRunner, data_files
@@ -53,7 +54,9 @@ def judge(
             runner = stack.enter_context(ScriptRunner(pool, code, golden.script))
             examiners |= result_examiners(runner, suite, results)
         for name in names:
-            if examiner := examiners.get(name):
+            if verdict := not port and excused(name, examiners, suite, golden):
+                judgement.verdicts.append(verdict)
+            elif examiner := examiners.get(name):
                 cases = golden.targets[name].binding(port=port, exact=examiner.exact)
                 trials = run.trials[name] = examiner.trials(cases)
                 obstacle = isinstance(examiner, ResultExaminer) and examiner.obstacle(trials)

@@ -1,7 +1,6 @@
 """Find the part of a program that a function depends on."""
 
 import ast
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -33,17 +32,6 @@ def around_function(code: Code, file: str, name: str) -> tuple[Code, str]:
         wanted = set().union(*(names_read(statements[at][1]) for at in fresh)) - {name}
     pieces = dict.fromkeys(statements[at][0] for at in sorted(reached))
     return replace(code, pieces=tuple(piece for piece in pieces if parsed(piece.text))), name
-
-
-def r_code_of(source: str, name: str) -> str:
-    """An R function's text, after that of the functions that it names."""
-    parts = re.split(r"^(?=[`\w.]+ *(?:<-|=) *(?:function|\\))", source, flags=re.MULTILINE)
-    functions = {re.split("[ <=]", part)[0].strip("`"): _first_statement(part) for part in parts}
-    found = [name] if name in functions else []
-    for known in found:
-        words = dict.fromkeys(re.findall(r"[\w.]+", functions[known]))
-        found += [word for word in words if word in functions and word not in found]
-    return "\n".join(functions[known] for known in reversed(found)) or source
 
 
 def names_set(statement: ast.stmt) -> set[str]:
@@ -87,15 +75,3 @@ def _statements(code: Code) -> Iterator[tuple[Piece, ast.stmt]]:
             first = min(node.lineno for node in (statement, *decorators))
             last = statement.end_lineno or first
             yield Piece(piece.where, first, last, "\n".join(lines[first - 1 : last])), statement
-
-
-def _first_statement(text: str) -> str:
-    """R text, without comments, up to where a line starts at the margin with a new statement."""
-    first, *rest = re.sub(r"^\s*#.*\n", "", text, flags=re.MULTILINE).split("\n")
-    depth, kept = first.count("{") - first.count("}"), [first]
-    for line in rest:
-        if depth <= 0 and not line[:1].isspace() and not line.startswith(("{", ")")):
-            break
-        depth += line.count("{") - line.count("}")
-        kept.append(line)
-    return "\n".join(kept)

@@ -6,6 +6,7 @@ from gd.files import read_text, write_text
 from gd.live_r.session import RError, RSession
 from gd.recording.lesson import FoundFunction, Lesson
 from gd.recording.spec_file import one_line
+from gd.suites.r_source import callers
 from gd.suites.spec import FunctionSpec, Spec
 from gd.suites.suite import Suite
 from gd.values.value import Value
@@ -54,6 +55,9 @@ def add_functions(r: RSession, lesson: Lesson, folder: Path, spec: Spec) -> None
         if why := _unlike_the_lesson(r, function, spec.functions[function.name]):
             del spec.functions[function.name]
             spec.set_aside[function.name] = why
+    asked = [f.name for f in usable if f.direct and f.name in spec.functions]
+    for function in (f for f in usable if not f.direct and f.name in spec.functions):
+        spec.functions[function.name].required = not callers(function.name, asked, suite.source)
 
 
 def _obstacle(function: FoundFunction) -> str:

@@ -29,6 +29,7 @@ class FoundFunction(Data):
     symbol: str  # the name as R code
     code: str  # that defines it
     called: bool
+    direct: bool  # the lesson itself calls it, and not only its other functions
     method: bool  # of one of the lesson's S3 generics
     calls: list[FoundCall]
     files: list[str]  # that it reads by itself

@@ -30,6 +30,7 @@ class TargetSpec(Data):
 
     aliases: dict[str, list[str]] = {}  # for a parameter, or a part of the result
     graded: bool = True
+    required: bool = True  # if not, a translation that lacks it is not at fault
     points: Amount = 1
     equivalent: dict[str, str] = {}  # mutant: why no case can expose it
     python: str = ""  # its name in Python, if not R's; for `verify`, also "module:name"
@@ -48,7 +49,6 @@ class FunctionSpec(TargetSpec):
 
 class ResultSpec(TargetSpec):
     r: str = ""  # its variable in the script, if the result has another name
-    required: bool = True  # if not, a script that lacks it is not at fault
     shown: bool = (
         False  # the lesson prints it: though not required, it is held to R's if it is there
     )

@@ -8,8 +8,9 @@ from gd.explaining.code import Code, parsed
 from gd.explaining.edits import KINDS, edits_of
 from gd.explaining.edits.draft import Draft
 from gd.explaining.edits.idioms import rules
-from gd.explaining.reach import around_function, r_code_of
+from gd.explaining.reach import around_function
 from gd.reports.wording import catalogue
+from gd.suites.r_source import r_code_of
 
 EVERY_KIND = [kind for kinds in KINDS.values() for kind in kinds]
 

@@ -178,3 +178,28 @@ taxa <- 9"""
     suite = find_suite(tmp_path / "suite")
     verdicts = judge("def corrige(v): return v * 0.5", suite=(suite, read_golden(suite)))
     assert [(name, v.word) for name, v in verdicts.items() if name] == [("corrige", "faithful")]
+
+
+def test_a_helper_may_be_left_out_or_written_otherwise_but_not_wrongly(
+    cli, needs_r, judge, tmp_path
+):
+    (tmp_path / "aula.R").write_text(
+        "pontos <- function(g) ifelse(g > 2, 7, 3)\ntotal <- function(gs) sum(pontos(gs))\n"
+        "total(c(1, 5, 4))"
+    )
+    cli("init", "aula.R", "--out", "suite", cwd=tmp_path)
+    suite = find_suite(tmp_path / "suite")
+
+    def words(source):
+        verdicts = judge(source, suite=(suite, read_golden(suite)))
+        return verdicts["pontos"].word, verdicts["total"].word
+
+    inline = "def total(gs): return sum(7 if g > 2 else 3 for g in gs)"
+    by_item = "def pontos(g): return 7 if g > 2 else 3\ndef total(gs): return sum(map(pontos, gs))"
+    whole = (
+        "def pontos(g): return [7 if n > 2 else 3 for n in g]\ntotal = lambda gs: sum(pontos(gs))"
+    )
+    assert words(inline) == words(by_item) == ("not checked", "faithful")
+    assert words(whole) == ("faithful", "faithful")
+    for slip in (("> 2", ">= 2"), ("7 if", "8 if")):
+        assert words(whole.replace(*slip)) == ("unfaithful", "unfaithful")

@@ -108,6 +108,7 @@ found_function <- function(name, world) {
     code = world$functions[[name]]$code,
     files = json_strings(as.character(unique(unlist(lapply(calls, `[[`, "files"))))),
     called = length(calls) > 0,
+    direct = any(vapply(calls, `[[`, NA, "direct")),
     method = length(generics) > 0 && any(startsWith(name, paste0(generics, "."))),
     calls = lapply(utils::head(usable[!duplicated(lapply(usable, `[[`, "args"))], MOST_EXAMPLES), function(call) {
       args <- Map(function(p, value) list(backticked(p), exact_code(value) %||% "NULL"), names(call$args), call$args)
