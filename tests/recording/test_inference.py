@@ -66,6 +66,11 @@ DOMAINS = [
     ("f <- function(d, k) dplyr::slice_max(d, v, n = k)", "f(data.frame(v = c(30, 10, 20)), 2)", "d.v", [], ["a size"]),
     ("f <- function(d, k) dplyr::slice_max(d, v, n = k)", "f(data.frame(v = c(30, 10, 20)), 2)", "k", ["a size"], []),
     ("f <- function(d) cumsum(d$v[order(d$day)])", "f(data.frame(day = c(40, 5, 19), v = c(3, 1, 2)))", "d.day", ["beyond: zero"], []),
+    ("f <- function(a, b) merge(a, dplyr::count(b, k))", "f(data.frame(k = c('x', 'y', 'z')), data.frame(k = c('x', 'z')))", "a.k", ["no repeats"], []),
+    ("f <- function(a, b) merge(a, dplyr::count(b, k))", "f(data.frame(k = c('x', 'y', 'z')), data.frame(k = c('x', 'z')))", "b.k", [], ["no repeats"]),
+    ("f <- function(v, g) tapply(v, g, sum, na.rm = TRUE)", "f(c(3, 1, 2), c('a', 'b', 'a'))", "g", [], ["may be missing"]),
+    ("g <- function(v) v %in% c('sim', 'nao'); f <- function(v) table(v)", "f(c('sim', 'nao', 'abst'))", "v", ["one of 'sim', 'nao', 'abst'"], ["other labels too"]),
+    ("f <- function(v, free = 50) sum(v[v > free])", "f(c(30, 80, 200))", "v", [], ["increasing"]),
 ]  # fmt: skip
 
 

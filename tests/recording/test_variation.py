@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from gd.errors import InputError
 from gd.recording.inputs import patterns
 from gd.recording.inputs.domain import fits
-from gd.recording.inputs.texts import redigited, zeroed
+from gd.recording.inputs.figures import is_impossible, moved, redigited, zeroed
 
 SOURCE = """f <- function(d, from, to, k = 2) {
   d <- d[!is.na(d$value) & d$state != "closed", ]
@@ -94,5 +94,30 @@ def test_a_date_that_is_written_out_stays_a_date(random):
     text = "Multa de R$ 1.200,50. Recife, 18 de Março de 2023."
     for changed in (redigited(text, random), zeroed(text)):
         day, year = re.search(r"(\d+) de Março de (\d+)", changed).groups()
-        assert 1 <= int(day) <= 28 and 2000 < int(year) < 2030
+        assert 1 <= int(day) <= 31 and 2000 < int(year) < 2030
     assert "R$ 0.000,00" in zeroed(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "gap", "texts"),
+    [
+        ("das 08:50 às 23h55", 15, ["das 09:05 às 23h55", "das 08:50 às 00h10"]),
+        ("R$ 999,50 em 28/02/2024", 2, ["R$ 1.001,50 em 28/02/2024", "R$ 999,50 em 01/03/2024"]),
+        ("R$ 9,50 em 15 dias", -0.25, ["R$ 9,25 em 15 dias"]),
+    ],
+)
+def test_a_figure_in_a_text_moves_in_its_own_unit(text, gap, texts):
+    assert list(moved(text, gap)) == texts
+
+
+def test_a_day_or_a_time_that_does_not_exist_is_told():
+    real = "29 de Fevereiro de 2024", "31 de março", "31/01/2023", "às 23h59", "art. 71 de lei"
+    unreal = "29 de fevereiro de 2023", "31 de abril", "31/04/2023", "às 24:10", "0 de maio"
+    assert not any(map(is_impossible, real)) and all(map(is_impossible, unreal))
+
+
+def test_only_the_blanks_that_the_source_knows_are_made_up(subject_of):
+    for pattern, has_tabs in ((" +", False), (r"\\s+", True)):
+        subject = subject_of(f"f <- function(t) strsplit(t, '{pattern}')[[1]]", "f('Ana de Lima')")
+        variation = subject.variation("a")
+        assert any("\t" in variation.inside()["t"].items[0] for _ in range(200)) == has_tabs

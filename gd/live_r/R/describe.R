@@ -23,6 +23,8 @@ code <- function(expr) gsub("\\s+", " ", paste(deparse(expr, width.cutoff = 500)
 
 whole_of <- function(f) as.call(c(quote(list), formals(f), body(f)))
 
+texts_in <- function(f) lapply(calls_in(whole_of(f)), function(call) Filter(is.character, as.list(call)))
+
 # The function, and the suite's other functions and methods that it reaches, by name.
 reachable <- function(name) {
   own <- closures(state$env)
@@ -87,6 +89,7 @@ job_describe <- function(name) {
   calls <- lapply(entries, function(entry) as.call(lapply(c(entry, parameters), as.name)))
   list(
     parameters = lapply(parameters, described_parameter, defaults),
-    tree = syntax_tree(as.call(c(quote(`{`), assignments, calls)))
+    tree = syntax_tree(as.call(c(quote(`{`), assignments, calls))),
+    spelled = json_strings(as.character(stats::na.omit(unlist(lapply(closures(state$env), texts_in)))))
   )
 }

@@ -5,6 +5,7 @@ import re
 
 from gd.recording.functions.subject import Subject, Watched
 from gd.recording.inputs.breaches import reason
+from gd.recording.inputs.figures import is_impossible
 from gd.recording.inputs.source import gaps_in
 from gd.recording.inputs.uses import merged
 from gd.recording.inputs.vocabulary import MATCHING, MODELS
@@ -17,6 +18,7 @@ HUGE = 1e140  # a sum of such squares nears overflow, and Python's ** raises whe
 LONG_ANSWER = 400  # values, beyond a few times those of the input
 # Warnings that come with a real answer. Any other marks an accident, such as recycled lengths.
 HARMLESS = "missing values|cannot compute exact|.*approximation may be incorrect|.*ties should not"
+SPELLINGS = ("accent", "case")
 NOT_A_NUMBER = "NaNs produced|NAs introduced|.*failed to parse"
 
 
@@ -48,7 +50,10 @@ def fair_case(subject: Subject, args: Args, outcome: Watched, brings: str = "") 
     if is_empty_piece and brings != "blanks":
         return None
     if brings:
-        return _beyond(case, brings)
+        is_plain = brings not in SPELLINGS or not gaps  # or it has left the domain in two ways
+        return _beyond(case, brings) if is_plain else None
+    if _has_impossible_figure(case) and not any(map(_has_impossible_figure, subject.examples)):
+        return _beyond(case, "impossible")
     if case.has_na and _has_unforeseen_group(subject, outcome.value):
         return _beyond(case, "missing")
     if any(mark.what == INEXACT_HALF for mark in outcome.reached()):
@@ -96,6 +101,10 @@ def _is_accident(subject: Subject, case: Case, outcome: Watched) -> bool:
         return False
     foreseen = source.mentions(r"is\.(na|nan|finite)") and re.match(NOT_A_NUMBER, outcome.message)
     return not (foreseen or re.match(HARMLESS, outcome.message))
+
+
+def _has_impossible_figure(case: Case) -> bool:
+    return any(is_impossible(text) for value in case.args.values() for text in _texts(value))
 
 
 def _is_left_with_no_row(case: Case, answer: Value) -> bool:

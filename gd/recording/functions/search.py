@@ -15,6 +15,7 @@ from gd.suites.cases import LONG_LOOP, Args, Case
 BATCH = 20
 LEAST_CALLS, MOST_CALLS = 300, 1500
 PATIENCE = 200  # calls with nothing new, while something is still unreached
+MIDDLING = (18, 30)  # rows
 LARGE = (60, 130, 1100)  # past the sizes at which R's tests, and students' shortcuts, change
 LARGEST = 2500  # values in a case
 TRIES_AT_LARGE, TRIES_BEYOND, TRIES_AT_A_REFUSAL = 24, 8, 12
@@ -58,6 +59,8 @@ class Search:
                 break
             known = len(self.by_mark)
             batch = [*self._towards_ties(BATCH // 4), *self._near_the_rare(BATCH // 5)]
+            if self.subject.is_heavy:  # more rows cost it little, and a group's total may need them
+                batch += [self.subject.draw(self.variation, length) for length in MIDDLING]
             batch += [self.subject.draw(self.variation) for _ in range(BATCH - len(batch))]
             for find in self._tried(batch, fuel=self._fuel()):
                 self._keep(find)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
+from gd.recording.inputs import figures
 from gd.recording.inputs.domain import NUMERIC, Domain, fits
 from gd.recording.inputs.draws import FIRST_DAY, LARGEST_INTEGER, LAST_DAY
 from gd.recording.inputs.slots import day_of, day_text, first_values, rank_of, with_slot
@@ -72,6 +73,7 @@ def _moved(item: Any, sort: str, left: float, right: float) -> Iterator[Any]:
                 yield day_text(day, item)
         elif sort == "text":
             yield from _with_digits(item, one, other)
+            yield from figures.moved(item, round(other - one, 2))
         elif item == one:
             yield other + 0.0
         elif item not in (left, right):

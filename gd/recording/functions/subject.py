@@ -41,6 +41,7 @@ class Watched(Outcome):
 class Description(Data):
     parameters: list[Parameter]
     tree: Node
+    spelled: list[str]
 
 
 def work_of(args: Args, outcome: Outcome) -> int:
@@ -66,6 +67,7 @@ class Subject:
         self.is_random = SEED in examples[0].args
         described = from_plain(r.ask("describe", name=name), Description)
         self.source = source_of(described.tree)
+        self.source.spelled = set(described.spelled)
         self.parameters = _completed(described.parameters, examples)
         self.optional = [parameter.name for parameter in self.parameters if parameter.optional]
         self.defaults, self.models = self._with_defaults()

@@ -5,8 +5,9 @@ from random import Random
 from typing import Any
 
 from gd.recording.inputs.domain import NUMERIC, Kind
+from gd.recording.inputs.figures import zeroed
 from gd.recording.inputs.slots import first_values, rows_of, with_slot
-from gd.recording.inputs.texts import ACCENTED, LABELS, cased_like, other_case, zeroed
+from gd.recording.inputs.texts import ACCENTED, LABELS, cased_like, other_case
 from gd.suites.cases import Args
 from gd.values.value import CONTAINERS, Value
 

@@ -258,6 +258,7 @@ def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
     unbounded = kind.at_most is None and kind.below is None and kind.total is None
     sentences = free_text and slot.is_prose
     has_amounts = free_text and bool(slot.meets(PARSING))
+    is_percent = any(100 in meeting.others.numbers() for meeting in slot.meets("/", "near"))
     is_scale = slot.optional and any(meeting.at for meeting in slot.meets("/"))  # such as a margin
     may_be_zero = (measure or (numbers and data)) and not is_scale
     names_a_row = is_key or is_serial or is_number_of or slot.orders_a_window
@@ -268,7 +269,12 @@ def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
         and not kind.admits(-1),
         "fraction": kind.sort == "whole numbers" and is_double and is_measured,
         "integer": kind.sort == "whole numbers" and is_double and data and not slot.is_column,
-        "large": numbers and data and not slot.is_column and largest < AMOUNT and unbounded,
+        "large": numbers
+        and data
+        and not slot.is_column
+        and largest < AMOUNT
+        and unbounded
+        and not is_percent,
         "repeat": "no repeats" in kind.flags or bool(kind.key_with),
         "conflict": bool(kind.fixed_by),
         "unsorted": _is_ordered(kind),

@@ -49,7 +49,7 @@ def kind_of(slot: Slot) -> Kind:
 def _may_be_missing(slot: Slot) -> bool:
     if any(len(value.known()) < len(value) for value in slot.values):
         return True
-    if slot.names_a_column or slot.holds_limits or slot.has_gappy_namesake:
+    if slot.names_a_column or slot.holds_limits:
         return False
     if slot.is_lone or slot.optional:
         return any(m.use.args[m.at].far <= slot.names for m in slot.meets(r"is\.na", "near"))
@@ -169,6 +169,8 @@ def _choose_labels(slot: Slot, kind: Kind) -> None:
         tested = slot.meets(r"[=!]=|%in%|switch|case_match") and not slot.meets(r"match\.arg")
         if tested and set(seen) <= set(named):  # so that the last `else` is reached
             kind.codes.append(OTHER_CODE)
+    elif len(seen) > 1 and 2 * len(slot.source.spelled.intersection(seen)) >= len(seen):
+        kind.codes = seen  # the lesson lists them, if in another function
     elif slot.optional:
         is_separator = not any(map(str.isalnum, "".join(seen)))
         kind.codes = list(dict.fromkeys([*seen, *SEPARATORS])) if is_separator else seen

@@ -16,6 +16,7 @@ from gd.recording.inputs.vocabulary import (
     ALGEBRA,
     CASELESS,
     COMPUTING,
+    GUARDING_THE_FIRST,
     KEEPING_TIES,
     MATCHING,
     MISSING,
@@ -47,10 +48,18 @@ class Slot:
     choices: list[str] = field(default_factory=list)  # the columns or the names that it picks among
     names_a_column: bool = False
     is_used: bool = True
-    has_gappy_namesake: bool = False  # in another table, for which R's words on gaps are meant
+    namesakes: set[str] = field(default_factory=set)  # the other tables with a column of its name
+    settings: Collection[str] = ()  # the function's optional parameters
 
     def meets(self, calls: str, how: str = "far") -> list[Meeting]:
-        return self.source.meetings(self.names, calls, how)
+        return [m for m in self.source.meetings(self.names, calls, how) if self._is_meant(m)]
+
+    def _is_meant(self, meeting: Meeting) -> bool:
+        """Whether a call takes this column, and not just another table's of the same name."""
+        if not self.namesakes:
+            return True
+        homes = {home for name, home in meeting.use.args[meeting.at].homes if name in self.names}
+        return self.parameter in homes or self.namesakes.isdisjoint(homes)
 
     def meets_with_its_table(self, calls: str) -> bool:
         """Whether the whole of its table reaches such a call."""
@@ -59,8 +68,11 @@ class Slot:
 
     def guards(self) -> list[Meeting]:
         """The calls that it reaches which see to a missing value."""
-        labelled = [m for m in self.meets(".*") if MISSING_LABELS.intersection(m.use.labels)]
-        return labelled + self.meets(MISSING)
+        labelled = (m for m in self.meets(".*") if MISSING_LABELS.intersection(m.use.labels))
+        covered = (
+            m for m in labelled if not (m.at and re.fullmatch(GUARDING_THE_FIRST, m.use.call))
+        )
+        return [*covered, *self.meets(MISSING)]
 
     def is_optional_in(self, use: Use) -> bool:
         """Whether a call joins its table to rows that need not have a match there."""
@@ -236,9 +248,9 @@ class Slot:
             return False
         if self._sets_breaks() or self.optional or math.inf in self.items:
             return True
-        # To cap what was computed from it, item by item, is not to look something up in it.
+        # To cap what was computed from it, or to hold it to a setting, is to look nothing up in it.
         rivals = (
-            m.others.far - self.names
+            m.others.far - self.names - set(self.settings)
             for m in self.meets(r"[<>]=?|p?m(in|ax)", "near")
             if "[" in m.use.args[m.at].through or m.others.far.isdisjoint(self.names)
         )
@@ -298,9 +310,12 @@ def slots_of(
                     new = Slot(name, parameter, {word}, source, parameter in optional, is_column)
                     found.setdefault(name, new).values.append(value)
     _resolve_choices(found)
-    gappy = [s.names for s in found.values() if s.is_column and any(map(Value.has_na, s.values))]
+    columns = [slot for slot in found.values() if slot.is_column]
     for slot in found.values():
-        slot.has_gappy_namesake = slot.is_column and slot.names in gappy
+        slot.settings = optional
+        if slot.is_column:
+            slot.namesakes = {c.parameter for c in columns if c.names == slot.names}
+            slot.namesakes.discard(slot.parameter)
         if "." in slot.name.removeprefix(slot.parameter):
             siblings = (
                 s for s in found.values() if s.parameter == slot.parameter and s.name != s.parameter

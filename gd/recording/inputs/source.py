@@ -101,6 +101,7 @@ class _Walk:
         self.source, self.awaited = Source(), awaited
         self.functions: dict[str, Node] = {}
         self.columns: Scope = {}  # those that the code makes
+        self.table = Flow()  # whose columns a verb's bare names are
         self.stack: list[str] = []
         self.branches = 0  # how many tests and loops surround this point
 
@@ -110,7 +111,9 @@ class _Walk:
             self.source.names |= gaps_in(node.value)
             return _constant(node.value)
         if not node.call:
-            return scope.get(node.name) or self._column(node.name) if node.name else Flow()
+            return (
+                scope.get(node.name) or self._column(node.name, self.table) if node.name else Flow()
+            )
         match node.call, node.args:
             case "{", statements:
                 return [Flow(), *(self.flow(statement, scope) for statement in statements)][-1]
@@ -129,11 +132,13 @@ class _Walk:
             case "$", [table, column]:
                 self.source.names.add(column.name)
                 whole = self.flow(table, scope)
-                return whole if whole.constants and not whole.far else self._column(column.name)
+                is_constant = whole.constants and not whole.far
+                return whole if is_constant else self._column(column.name, whole)
         return self._call(node, scope)
 
-    def _column(self, name: str) -> Flow:
-        return self.columns.get(name) or _root(name)
+    def _column(self, name: str, table: Flow) -> Flow:
+        homes = frozenset((name, home) for home in table.far)
+        return self.columns.get(name) or _root(name)._replace(homes=homes)
 
     def _assign(self, target: Node, value: Node, scope: Scope) -> Flow:
         if value.call == "function":
@@ -190,11 +195,14 @@ class _Walk:
     def _call(self, node: Node, scope: Scope) -> Flow:
         if MAPPING.fullmatch(node.call):
             return self._mapping(node, scope)
-        args = []
+        args, outer = [], self.table
         for label, arg in zip(node.labels, node.args, strict=True):
             args.append(self.flow(arg, scope))
+            if VERBS.fullmatch(node.call) or node.call == "with":
+                self.table = args[0]
             if label and NAMING.fullmatch(node.call):
                 self.columns[label] = args[-1]
+        self.table = outer
         if node.call in self.functions and node.call not in self.stack:
             return self._own(node.call, args, node.labels, scope)
         self.source.uses.append(Use(node.call, args, node.labels))
@@ -230,7 +238,7 @@ class _Walk:
             elif arg.name and arg.name not in scope:  # perhaps one of R's, such as is.na
                 self.source.uses.append(Use(arg.name, data[:1], [""]))
         whole = merged([*data, *results])
-        return Flow(far=whole.far, through=whole.through)
+        return Flow(far=whole.far, through=whole.through, homes=whole.homes)
 
     def _result(self, node: Node, args: list[Flow]) -> Flow:
         whole = merged(args)
@@ -241,7 +249,7 @@ class _Walk:
         if node.call == "n":
             return Flow(lengths=frozenset([ANY_TABLE]))
         if node.call in ("[", "[[") and args:
-            columns = [self._column(text) for text in args[-1].texts()]
+            columns = [self._column(text, args[0]) for text in args[-1].texts()]
             self.source.names.update(args[-1].texts())
             chosen = [args[-1]] if node.call == "[[" and not args[0].constants else []
             picked = merged([args[0], *columns, *chosen])
@@ -261,7 +269,7 @@ class _Walk:
         through = whole.through | {node.call}
         if whole.through & {"/", "mean"} and ARITHMETIC.fullmatch(node.call):
             through |= {ROUNDED_TWICE}
-        return Flow(near, whole.far, lengths, constants, through)
+        return Flow(near, whole.far, lengths, constants, through, whole.homes)
 
 
 def _as_loop_test(use: Use) -> Use:

@@ -6,71 +6,15 @@ from random import Random
 
 from gd.recording.inputs import patterns
 from gd.recording.inputs.domain import Kind
+from gd.recording.inputs.figures import plausible, redigited
 from gd.recording.inputs.profiles import Slot
-from gd.recording.inputs.slots import day_of, day_text
 
 # No two begin alike, so that they sort in one order by dictionary and by code point.
 LABELS = ("bairro", "dano", "herdeiro", "juizado", "multa", "norte", "queixa", "usucapiao", "zona")
 SHORT = ("ana", "rui", "lei", "li", "ivo")
 ACCENTED = ("ação", "óbito", "ética", "execução", "réu", "índice", "água", "pensão")
-DAY = r"\b\d\d?(?=º? (?i:de [a-zç]{4,9}\b))"  # of a date that is written out
-PARTS = re.compile(
-    r"(?P<date>\d\d/\d\d/\d{4}|\d{4}-\d\d-\d\d)|(?P<clock>\b[0-2]\d[:h][0-5]\d\b)"
-    r"|(?P<money>(?<![\d.])\d{1,3}(\.\d{3})*,\d\d(?!\d))|(?P<year>\b(19|20)\d\d\b)"
-    rf"|(?P<day>{DAY})|\d+"
-)
-SHAPES = {
-    r"\d\d?/\d\d?/\d{3,4}": "15/06/2022",
-    r"\d{4}-\d\d-\d\d": "2022-06-15",
-    r"(?<=de )\d{4}\b": "2022",
-    r"\b\d\d:\d\d\b": "10:30",
-    r"[\d.]*\.[\d.]*,\d+": "1.500,00",
-}
+SPLITTING = r"strsplit|str_split.*|utf8ToInt"
 PHRASE = 3  # a shorter match is a character or two, and no word
-
-
-def redigited(text: str, random: Random) -> str:
-    """The text with other dates, amounts and digits of the same shape."""
-    is_code = sum(map(str.isdigit, text)) > 7 and "," not in text
-
-    def other(found: re.Match[str]) -> str:
-        old = found[0]
-        match found.lastgroup:
-            case "date":
-                day = day_of(old)
-                return day_text(day + random.randint(-400, 400), old) if day else old
-            case "clock":
-                return f"{random.randrange(24):02}{old[2]}{random.randrange(60):02}"
-            case "money":
-                amount = random.randrange(10 ** random.randint(2, 10)) / 100
-                return f"{amount:,.2f}".translate(str.maketrans(",.", ".,"))
-            case "day":
-                return str(random.randint(1, 28)).zfill(len(old) if old[0] == "0" else 1)
-            case "year":
-                return str(int(old) + random.randint(-12, 2))
-        may_pad = old[0] == "0" or is_code
-        zeros = random.choice((0, 0, 0, random.randrange(min(len(old), 7)))) if may_pad else 0
-        first = random.choice("0123456789" if may_pad else "123456789")
-        rest = "".join(random.choices("0123456789", k=len(old) - 1))
-        return "0" * zeros + (first + rest)[zeros:]
-
-    return PARTS.sub(other, text)
-
-
-def _plausible(match: str, random: Random) -> str:
-    """A pattern's match, with a real date, time or amount for any digits that have its shape."""
-    for shape, model in SHAPES.items():
-        match = re.sub(shape, redigited(model, random), match)
-    return re.sub(DAY, lambda _: str(random.randint(1, 28)), match)
-
-
-def zeroed(text: str) -> str:
-    """The text with zeros for its amounts and other numbers; its dates and times stay."""
-
-    def zeros(found: re.Match[str]) -> str:
-        return re.sub(r"\d", "0", found[0]) if found.lastgroup in (None, "money") else found[0]
-
-    return PARTS.sub(zeros, text)
 
 
 def cased_like(word: str, model: str) -> str:
@@ -112,6 +56,12 @@ class Texts:
         self.may_be_empty = "" in self.constants or (
             self.is_prose and bool(slot.meets("nchar|nzchar|str_length"))
         )
+        self.blanks = [" "] * 4 + ["  "] * 4 + ["   "]
+        if slot.meets("str_squish") or re.search(r"\\s|:space:", " ".join(slot.patterns())):
+            self.blanks += ["\n", "\t"]
+        self.counts_kinds = bool(
+            slot.meets("unique|n_distinct|duplicated") and slot.meets(SPLITTING)
+        )
         self.is_chopped = bool(
             slot.meets(r"strsplit|str_(split|count).*|word|nchar|g?sub|str_re.*")
         )
@@ -134,7 +84,7 @@ class Texts:
             text = other_case(text, random)
         if "inner blanks" in self.flags and random.random() < 0.3:
             words = text.split(" ")
-            gaps = random.choices((" ", "  ", "   ", "\n", "\t"), (4, 4, 1, 1, 1), k=len(words))
+            gaps = random.choices(self.blanks, k=len(words))
             text = words[0] + "".join(map(str.__add__, gaps, words[1:]))
         if "outer blanks" in self.flags and random.random() < 0.25:
             text = random.choice(("", " ", "  ")) + text + random.choice(("", " ", "  "))
@@ -142,7 +92,7 @@ class Texts:
 
     def _match(self, _: str = "") -> str:
         pattern = self.random.choice(self.random.choice(self.patterns))
-        return _plausible(patterns.sample(pattern, self.random), self.random)
+        return plausible(patterns.sample(pattern, self.random), self.random)
 
     def _edits_of_prose(self) -> list[Callable[[str], str]]:
         edits: list[Callable[[str], str]] = []
@@ -163,6 +113,8 @@ class Texts:
             edits += [lambda text: re.sub(r"[^\d,]", "", text), self._with_separator]
         if "any length" in self.flags:
             edits += [lambda text: text.lstrip("0"), self._resized]
+        if self.counts_kinds:
+            edits.append(lambda text: re.sub(r"\d", self.random.choice("0123456789"), text))
         return edits
 
     def _whole_match(self, text: str) -> str:

@@ -20,6 +20,7 @@ class Flow(NamedTuple):
     lengths: frozenset[str] = frozenset()  # it counts them
     constants: tuple[Constant, ...] = ()
     through: frozenset[str] = frozenset()  # the calls that made it
+    homes: frozenset[tuple[str, str]] = frozenset()  # each column, with each input that may hold it
 
     def numbers(self) -> list[float]:
         return [c for c in self.constants if not isinstance(c, str)]
@@ -50,6 +51,7 @@ class Source:
     uses: list[Use] = field(default_factory=list)
     # Every name, label and call in it, and any of NULL, NA, NaN and Inf that it writes.
     names: set[str] = field(default_factory=set)
+    spelled: set[str] = field(default_factory=set)  # the texts in any of the lesson's functions
     _matches: dict[str, set[str]] = field(default_factory=dict)  # names, by pattern
 
     @cached_property
@@ -80,7 +82,8 @@ class Source:
 
 
 def merged(flows: Iterable[Flow], most: int | None = MOST_CONSTANTS) -> Flow:
-    near, far, lengths, constants, through = zip(Flow(), *flows, strict=True)
+    near, far, lengths, constants, through, homes = zip(Flow(), *flows, strict=True)
     distinct = tuple(dict.fromkeys(c for some in constants for c in some))
     union = frozenset[str]().union
-    return Flow(union(*near), union(*far), union(*lengths), distinct[:most], union(*through))
+    names = union(*near), union(*far), union(*lengths)
+    return Flow(*names, distinct[:most], union(*through), frozenset().union(*homes))

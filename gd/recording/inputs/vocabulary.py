@@ -8,6 +8,8 @@ MATCHING = (
 )
 MISSING = r"is\.(na|finite)|anyNA|na\.omit|complete\.cases|addNA|coalesce|(replace|drop)_na|fill"
 MISSING_LABELS = {"na.rm", "useNA", "use", "na.action", "exclude", "missing", "na.last"}
+# Their `na.rm` is for the data, and not for its groups, weights or probabilities.
+GUARDING_THE_FIRST = r"tapply|aggregate|by|ave|rowsum|quantile|weighted\.mean"
 GROUPING = (
     r"unique|duplicated|(n_)?distinct|group_by|(add_)?count|table|tapply|aggregate|split|rowsum"
     r"|(as\.)?factor|ave|rle|by|xtabs|tabulate"
