@@ -19,10 +19,11 @@ def literals(statements: Iterable[ast.AST]) -> Iterator[tuple[Literal, tuple[Any
     for node in (node for statement in statements for node in ast.walk(statement)):
         if isinstance(node, Literal) and len(node.elts) >= DISTINCTIVE:
             with suppress(ValueError, TypeError):
-                yield node, tuple(map(_constant, node.elts))
+                yield node, tuple(map(constant, node.elts))
 
 
-def _constant(node: ast.expr) -> Any:
+def constant(node: ast.expr) -> Any:
+    """The value of a literal, in which a library's NaN counts as one."""
     is_gap = isinstance(node, ast.Attribute | ast.Call) and GAP.fullmatch(ast.unparse(node))
     return math.nan if is_gap else ast.literal_eval(node)
 
@@ -30,21 +31,22 @@ def _constant(node: ast.expr) -> Any:
 def retype(found: list[tuple[Literal, tuple[Any, ...]]], usual: Value, new: Value) -> bool:
     """Rewrite the lists that hold a vector, or each column of a table, if all are there."""
     old, columns = (usual.items, new.items) if usual.type == "frame" else ([usual], [new])
-    places = [[(n, items) for n, items in found if _holds(items, column)] for column in old]
+    places = [[(n, items) for n, items in found if holds(items, column)] for column in old]
     if not all(places) or len({column.items for column in old}) < len(old):
         return False
     for column, lists in zip(columns, places, strict=True):
         for node, items in lists:
-            cells = (ast.Constant(_as_written(cell, items)) for cell in column.items)
+            cells = (ast.Constant(as_written(cell, items)) for cell in column.items)
             node.elts = [ast.copy_location(cell, node) for cell in cells]
     return True
 
 
-def _holds(items: tuple[Any, ...], column: Value) -> bool:
+def holds(items: tuple[Any, ...], column: Value) -> bool:
+    """Whether some items are a column's, with NaN or None for NA."""
     return tuple(None if item != item else item for item in items) == column.items
 
 
-def _as_written(cell: Any, items: tuple[Any, ...]) -> Any:
+def as_written(cell: Any, items: tuple[Any, ...]) -> Any:
     """A cell as the script would write it, judging by its own `items`."""
     if cell is None:
         return None if None in items or isinstance(items[0], str | bool) else math.nan

@@ -8,6 +8,7 @@ import numpy as np
 from gd.sandbox.literals import DISTINCTIVE, literals, retype
 from gd.sandbox.script_protocol import RunScript, Seen, Site, Supplied
 from gd.sandbox.sketches import Sketches
+from gd.sandbox.typed_rows import retype_rows
 from gd.text import simplified
 from gd.values.compare import Tolerance, compare
 from gd.values.containers import UNFIT, like
@@ -50,11 +51,14 @@ class Supplies:
 
     def _rewrite_literals(self) -> None:
         """Two inputs with the same values can be told apart only by their names."""
-        typed, statements = self.request.typed, (s.statement.node for s in self.sketches.all)
+        typed, statements = self.request.typed, [s.statement.node for s in self.sketches.all]
         found = list(literals(statements)) if typed else []
         for given in typed:
             alone = sum(other.usual == given.usual for other in typed) == 1
-            if alone and not given.usual.dim and retype(found, given.usual, given.value):
+            if not alone or given.usual.dim:
+                continue
+            values = given.usual, given.value
+            if retype(found, *values) or retype_rows(statements, *values):
                 self.seen.supplied[given.name] = Site(-1)
 
     def _put_typed(self, site: Site, given: Supplied) -> None:
