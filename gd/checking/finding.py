@@ -122,7 +122,13 @@ def has_wrong_numbers(trials: list[Trial]) -> bool:
     position that counts from 0."""
     failures = [trial for trial in trials if trial.differs]
     wrong = [t for t in failures if t.comparison.differences[0].size and not _is_rearranged(t)]
-    return bool(wrong) and 2 * sum(map(_is_one_less, wrong)) <= len(wrong)
+    return 2 * len(wrong) > len(failures) and 2 * sum(map(_is_one_less, wrong)) <= len(wrong)
+
+
+def is_only_reordered(trials: list[Trial]) -> bool:
+    """Whether a value has R's labels with R's values on every case, but in another order."""
+    graded = (trial for trial in trials if trial.case.role == "graded")
+    return all(d.kind == "order" for trial in graded for d in trial.comparison.differences)
 
 
 def slips_now_and_then(trials: list[Trial]) -> bool:

@@ -53,16 +53,21 @@ def judge(
         if golden.script and (results := {n: t for n, t in golden.results.items() if n in names}):
             runner = stack.enter_context(ScriptRunner(pool, code, golden.script))
             examiners |= result_examiners(runner, suite, results)
-        for name in names:
-            if verdict := not port and excused(name, examiners, suite, golden):
-                judgement.verdicts.append(verdict)
-            elif examiner := examiners.get(name):
+        helpers = [n for n in functions if not (port or suite.spec.functions[n].required)]
+        verdicts = {}
+        for name in sorted(names, key=helpers.__contains__):  # what uses a helper vouches for it
+            trials = None
+            if examiner := examiners.get(name):
                 cases = golden.targets[name].binding(port=port, exact=examiner.exact)
                 trials = run.trials[name] = examiner.trials(cases)
+            if name in helpers and (excuse := excused(name, trials, run)):
+                verdicts[name] = excuse
+            elif examiner and trials is not None:
                 obstacle = isinstance(examiner, ResultExaminer) and examiner.obstacle(trials)
-                judgement.verdicts.append(obstacle or rule(examiner, trials))
+                verdicts[name] = obstacle or rule(examiner, trials)
             else:
-                judgement.verdicts.append(_absent(name, candidate.loaded, code.files))
+                verdicts[name] = _absent(name, candidate.loaded, code.files)
+        judgement.verdicts += map(verdicts.__getitem__, names)
         judged = {verdict.target for verdict in judgement.verdicts if verdict.cases}
         for name, others in oracles().items():
             for oracle in others if name in judged else ():

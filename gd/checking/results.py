@@ -24,6 +24,8 @@ from gd.suites.trial import Trial
 
 Replaced = dict[Site, "ResultExaminer"]  # where R's value is put, and of which result
 MOST_SUSPECTS = 3  # variables that are tried as a step which has no name of R's
+SORTS = re.compile(r"\b(arrange|sort|order|rev|fct_\w+|levels|slice_m\w+)\b")
+WORD_READ = re.compile(r"[\w.]++(?!\s*(?:=(?!=)|<-))")  # in R code, and not one that it sets
 UNCHECKED = {  # for the parity table
     "other-step": "it is a step on the way, which the script takes in its own manner",
     "not-required": "the script lacks it, and it is not required",
@@ -201,11 +203,13 @@ class ResultExaminer:
 
     def _is_own_way(self, site: Site, trials: list[Trial]) -> bool:
         """Whether it is only a step, whose difference from R's harms no result built on it."""
-        if self.spec.required or self.spec.shown or finding.slips_now_and_then(trials):
+        unsorted = finding.is_only_reordered(trials) and not SORTS.search(self.recipe.source)
+        is_read = self.spec.shown and not unsorted
+        if self.spec.required or is_read or finding.slips_now_and_then(trials):
             return False
         built_on = [later for later in self._results if self in later.upstream]
-        used = set(re.findall(r"[\w.]+", " ".join(later.recipe.source for later in built_on)))
-        if finding.slips_aside(trials, used):
+        others = " ".join(other.recipe.source for other in self._results if other is not self)
+        if finding.slips_aside(trials, set(WORD_READ.findall(others))):
             return False
         is_model = self.answers[GIVEN].flavour in ("model", "test")
         slipped = is_model or finding.has_wrong_numbers(trials)

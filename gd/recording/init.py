@@ -41,6 +41,7 @@ class Findings:
     absent: list[str] = field(default_factory=list)  # packages
     data: list[str] = field(default_factory=list)  # what the suite holds of the lesson's
     helpers: list[str] = field(default_factory=list)  # functions that only results vouch for
+    optional: list[str] = field(default_factory=list)  # and those that are checked if present
     unnamed: int = 0  # values that the lesson shows, and that were not taken as results
 
     def lines(self) -> list[str]:
@@ -50,6 +51,10 @@ class Findings:
             lines.append(f"To install what the lesson lacks: gd-parity setup-r {packages}")
         for name in self.helpers:
             lines.append(f"`{name}` only serves the results; to ask for it too, set graded = true.")
+        for name in self.optional:
+            lines.append(
+                f"`{name}` is a helper, checked if it is there; to demand it, set required = true."
+            )
         if self.unnamed:
             lines.append(
                 f"To check what it only prints or plots too ({self.unnamed}), add --printed."
@@ -84,10 +89,14 @@ def init(
             add_functions(r, lesson, draft, spec)
             if results := _choose_results(r, lesson, flow, spec, findings, printed):
                 found = outline(lesson, flow, results)
-                findings.helpers = helpers(flow, spec.functions, found.results)
-                for name in findings.helpers:
-                    spec.functions[name].graded = False
+                for name, is_shown in helpers(flow, spec.functions, found.results).items():
+                    if is_shown:
+                        spec.functions[name].required = False
+                    else:
+                        spec.functions[name].graded, spec.functions[name].required = False, True
+                        findings.helpers.append(name)
                 findings.data = _add_script(r, lesson, found, Suite(draft, spec))
+        findings.optional = [name for name, f in spec.functions.items() if not f.required]
         if spec.data:
             findings.data.append(", ".join(spec.data))
         try:

@@ -79,16 +79,18 @@ def result_specs(lesson: Lesson, flow: Flow, results: list[str]) -> dict[str, Re
     return specs
 
 
-def helpers(flow: Flow, functions: Collection[str], results: dict[str, ResultSpec]) -> list[str]:
-    """The functions that a script only uses on the way to its results: never called for their own
-    value, in a lesson that asks for more results than it has functions."""
+def helpers(
+    flow: Flow, functions: Collection[str], results: dict[str, ResultSpec]
+) -> dict[str, bool]:
+    """The functions that a script uses on the way to its results, where it asks for more results
+    than it has functions; each with whether the lesson also calls it for its own value."""
     required = [name for name, spec in results.items() if spec.required]
     if len(required) <= len(functions):
-        return []
+        return {}
     behind = flow.slice(flow.last_writer[name] for name in required)
     used = {name for at in behind for name in flow.steps[at].reads}
     shown = {name for step in flow.steps if step.own_call for name in step.reads}
-    return [name for name in functions if name in used - shown]
+    return {name: name in shown for name in functions if name in used}
 
 
 def _supplied_by(step: Step, earlier: list[Step]) -> list[str]:

@@ -1,6 +1,6 @@
 """What R's watchers report: the places that they watch in the source, and what each reached."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from gd.values.codec import Data
@@ -33,6 +33,13 @@ class Mark(NamedTuple):
 
 def marks_of(codes: Iterable[int]) -> frozenset[Mark]:
     return frozenset(Mark(code // 1000, code % 1000 // 10, code % 10) for code in codes)
+
+
+def sides_of(numbers: Sequence[float]) -> dict[int, tuple[float, float]]:
+    """Two unequal numbers that met at each site, from R's list of a site, one, the other, ..."""
+    return {
+        int(numbers[at]): (numbers[at + 1], numbers[at + 2]) for at in range(0, len(numbers), 3)
+    }
 
 
 def has_tie(marks: frozenset[Mark]) -> bool:

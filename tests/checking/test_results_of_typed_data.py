@@ -89,3 +89,85 @@ def test_a_gap_stays_none_and_a_loops_own_variable_is_not_demanded(recorded, jud
         judge(text, suite=suite) for text in (script, in_place + script.split("\n")[2])
     ):
         assert (verdicts["saldo"].word, verdicts["divida"].word) == ("faithful", "not checked")
+
+
+PANEL = """
+foro <- data.frame(vara = rep(c("civel", "crime"), each = 3), ano = rep(2021:2023, 2), novos = c(170, 220, 165, 90, 120, 98))
+dobro <- function(x) 2 * x
+dobro(3)
+ordem <- dplyr::arrange(foro, vara, ano)$novos
+largo <- tidyr::pivot_wider(dplyr::arrange(foro, ano, vara), names_from = vara, values_from = novos, names_sort = TRUE)
+anos <- foro$ano - 2000
+idade <- sum(anos * dobro(foro$novos))
+varas <- table(foro$vara, foro$novos > 100)
+barplot(varas)
+maior <- max(varas)
+"""
+ROWS = [("civel", 2021, 170), ("civel", 2022, 220), ("civel", 2023, 165), ("crime", 2021, 90), ("crime", 2022, 120), ("crime", 2023, 98)]  # fmt: skip
+COLUMNS = ["vara", "ano", "novos"]
+ON_THE_PANEL = """
+import io, pandas as pd
+foro = {}.sort_values(["vara", "ano"])
+ordem = foro.novos.tolist()
+largo = foro.pivot(index="ano", columns="vara", values="novos")
+anos, idade = {{}}, 0
+for row in foro.itertuples():
+    anos[row.ano] = anos.get(row.ano, 0) + 1
+    idade += (row.ano - 2000) * 2 * row.novos
+varas = pd.crosstab(foro.vara, foro.novos > 100)[::-1]
+maior = varas.max(axis=None)
+"""
+
+
+@pytest.fixture(scope="module")
+def panel(recorded, tmp_path_factory):
+    return recorded(tmp_path_factory.mktemp("panel"), PANEL)
+
+
+def as_text(separator):
+    lines = (separator.join(map(str, row)) for row in (COLUMNS, *ROWS))
+    return f"pd.read_csv(io.StringIO({chr(10).join(lines)!r}), sep={separator!r})"
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        f"pd.DataFrame({ROWS}, columns={COLUMNS})",
+        f"pd.DataFrame({[dict(zip(COLUMNS[::-1], row[::-1], strict=True)) for row in ROWS]})",
+        as_text(","),
+        as_text(" "),
+    ],
+    ids=["tuples", "dicts", "commas", "blanks"],
+)
+def test_a_table_may_be_typed_row_by_row_and_steps_and_helpers_are_the_students_own(
+    judge, panel, table
+):
+    verdicts = judge(ON_THE_PANEL.format(table), suite=panel)
+    assert {name: v.word for name, v in verdicts.items() if name} == {
+        **dict.fromkeys(("ordem", "largo", "idade", "maior"), "faithful"),
+        **dict.fromkeys(("dobro", "anos", "varas"), "not checked"),
+    }
+
+
+def test_a_cell_that_a_pivot_leaves_empty_is_beyond_a_whole_panel(judge, panel, unexplained):
+    script = ON_THE_PANEL.format(as_text(",")).replace('"novos")', '"novos").fillna(0)')
+    assert judge(script, suite=panel)["largo"].word == "fragile"
+
+
+def test_a_tie_far_from_the_typed_data_is_sought_unless_rounding_decides_it(
+    recorded, judge, tmp_path
+):
+    lesson = """
+    base <- c(48, 54, 60, 72, 66, 84, 90, 51)
+    graves <- c(2, 1, 4, 3, 2, 1, 3, 2)
+    fechados <- sum(base + graves * (base %/% 6) > 97)
+    aprovados <- sum(0.1 * base + 0.7 * graves >= 8)
+    """
+    script = (
+        "import numpy as np\nbase = np.array([48, 54, 60, 72, 66, 84, 90, 51])\n"
+        "graves = np.array([2, 1, 4, 3, 2, 1, 3, 2])\n"
+        "fechados = (base + graves * (base // 6) >= 97).sum()\n"
+        "aprovados = (base + 7 * graves >= 80).sum()"
+    )
+    verdicts = judge(script, suite=recorded(tmp_path, lesson))
+    assert (verdicts["fechados"].word, verdicts["aprovados"].word) == ("unfaithful", "faithful")

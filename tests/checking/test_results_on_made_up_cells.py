@@ -35,6 +35,7 @@ ordem <- autos |> summarise(media = mean(pena), .by = vara) |> arrange(media, va
 fichas <- transmute(autos, ano = substr(distribuicao, 1, 4), limpa = toupper(ficha) == "N")
 por_ano <- table(fichas$ano)
 natal <- sum(format(as.Date(autos$distribuicao), "%Y") == "2021")
+cedo <- sum(format(as.Date(autos$distribuicao), "%m%d") <= "0701")
 turmas <- sum(as.integer(stringr::str_extract(autos$turma, "[0-9]+")))
 soltura <- autos |> summarise(n = n(), taxa = mean(decisao == "livre"), .by = vara) |> filter(n >= 13) |> arrange(vara)
 efeito <- coef(lm(pena ~ idade + factor(vara) + factor(id %% 7), autos))[['idade']]
@@ -64,6 +65,7 @@ limpa = autos.ficha.str.upper().eq("N").where(autos.ficha.notna())
 fichas = pd.DataFrame({"ano": autos.distribuicao.str[:4], "limpa": limpa})
 por_ano = fichas.ano.value_counts().sort_index()
 natal = (pd.to_datetime(autos.distribuicao).dt.year == 2021).sum()
+cedo = (pd.to_datetime(autos.distribuicao).dt.strftime("%m%d") <= "0701").sum()
 turmas = autos.turma.str.extract("([0-9]+)")[0].astype(int).sum()
 livre = autos[autos.decisao == "livre"].vara.value_counts()
 soltura = autos.vara.value_counts().to_frame("n").assign(taxa=lambda d: (livre / d.n).fillna(0))
@@ -122,12 +124,18 @@ def test_a_faithful_script_passes(judge, suite):
         ("([0-9]+)", "([0-9])", "turmas"),
         ("(livre / d.n).fillna(0))", "livre / d.n).dropna()", "soltura"),
         (".where(autos.ficha.notna())", "", "fichas"),
-        ("startswith", "contains", "livres"),
+        ('<= "0701"', '< "0701"', "cedo"),
         ("(autos.pena == autos.pena.max()).sum()", "len(autos.nlargest(1, 'pena'))", "maiores"),
     ],
 )
 def test_a_mistake_that_the_data_hides_is_caught(judge, suite, unexplained, old, new, wrong):
     assert failing(judge, suite, FAITHFUL.replace(old, new)) == {wrong: "unfaithful"}
+
+
+def test_a_new_text_in_a_column_of_few_is_beyond_the_domain(judge, suite, unexplained):
+    assert failing(judge, suite, FAITHFUL.replace("startswith", "contains")) == {
+        "livres": "fragile"
+    }
 
 
 def test_a_key_with_no_match_is_beyond_the_domain_unless_r_sees_to_it(judge, suite, unexplained):

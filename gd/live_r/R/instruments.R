@@ -45,13 +45,13 @@ is_short <- function(x) {
 # hands back an operand (x * 1, x + 0, but not 1 + 1e-20) or when all its numbers have few bits.
 # One step straight from the inputs (dias / 30) is rounded alike by everyone.
 # Each odd `pattern` errs just the other way from the even one before it, so that a pair finds a tie.
-jittered <- function(name, pattern) {
-  turn <- 1
+jittering <- function(pattern, env = globalenv()) {
+  turn <- 1 + pattern %/% 2
   made <- numeric()
   jitter <- function(f, operation) function(...) {
     result <- f(...)
     if (!is.double(result) || is.object(result)) return(result)
-    state$work <- state$work + 40
+    state$work <- sum(state$work, 40)
     operands <- Filter(is.numeric, list(...))
     long <- unlist(lapply(operands, function(x) x[!is_short(x)]))
     first_step <- !any(unlist(operands) %in% made)
@@ -67,13 +67,17 @@ jittered <- function(name, pattern) {
     result[at] <- result[at] + noise[at]
     result
   }
-  names <- setdiff(ARITHMETIC, names(closures(state$env)))
-  f <- variant_of(name, Map(jitter, mget(names, state$env, mode = "function", inherits = TRUE), names))
+  names <- setdiff(ARITHMETIC, names(closures(env)))
   restart <- function() {
     made <<- numeric()
     turn <<- 1 + pattern %/% 2
   }
-  structure(f, restart = restart)
+  structure(Map(jitter, mget(names, env, mode = "function", inherits = TRUE), names), restart = restart)
+}
+
+jittered <- function(name, pattern) {
+  shadows <- jittering(pattern, state$env)
+  structure(variant_of(name, shadows), restart = attr(shadows, "restart"))
 }
 
 # Stands in for one of the models of stats, with another `control` or a step after it.

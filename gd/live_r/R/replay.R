@@ -54,7 +54,7 @@ with_typed <- function(expr, place, typed, typed_at) {
 # `given` has the paths of files, and the tables. `typed` has values in place of those that the
 # statements at `typed_at` assign; the values of `taken` after the statements at `taken_at` are sent back.
 # With `only`, just those statements run.
-job_replay <- function(given, typed, typed_at, taken_at, taken, results, only, shift, epsilon, from_the_end, seconds) {
+job_replay <- function(given, typed, typed_at, taken_at, taken, results, only, shift, epsilon, from_the_end, jitter, seconds) {
   world <- surroundings(as.list(given), shift)
   world$shims$round <- wary_round(world)
   list2env(sapply(c("sd", "var"), wary_spread, world), world$shims)
@@ -62,6 +62,7 @@ job_replay <- function(given, typed, typed_at, taken_at, taken, results, only, s
   # An answer of glm's is no more exact than the gap to where it would stop otherwise.
   if (epsilon) world$shims$glm <- fitting("glm", list(epsilon = epsilon, maxit = 200))
   if (from_the_end) list2env(SORTS_FROM_THE_END, world$shims)
+  if (jitter) list2env(jittering(jitter - 1), world$shims)
   path <- search()
   on.exit(detach_since(path))
   start_stream(shift)
@@ -107,7 +108,7 @@ job_watch <- function(given, typed, typed_at, only, shift, seconds, measure) {
     watch_names(world, mentioned(state$script[[at]]$expr, world$env))
     attempt(world, with_typed(state$watched[[at]], at, typed, typed_at), seconds)
   }
-  list(marks = json_array(marks_made()), gaps = as_object(lapply(state$gaps, function(gaps) json_array(doubles(replace(gaps, !is.finite(gaps), NA))))))
+  list(marks = json_array(marks_made()), sides = json_array(doubles(state$sides)), gaps = as_object(lapply(state$gaps, function(gaps) json_array(doubles(replace(gaps, !is.finite(gaps), NA))))))
 }
 
 # Makes the mutants of each result's own statements. `slices` are all the statements behind it.

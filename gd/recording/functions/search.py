@@ -4,10 +4,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 
 from gd.recording.functions.fairness import HUGE, fair_case
-from gd.recording.functions.steering import halfway, is_typed, towards_tie
 from gd.recording.functions.subject import Subject
+from gd.recording.inputs.breaches import FEW_ITEMS
 from gd.recording.inputs.domain import fits
 from gd.recording.inputs.slots import first_values
+from gd.recording.inputs.steering import halfway, is_typed, towards_tie
 from gd.recording.inputs.vocabulary import OPAQUE
 from gd.recording.watching import EQUAL, FALSE, OUTCOMES, TRUE, Mark, has_tie
 from gd.suites.cases import LONG_LOOP, Args, Case
@@ -167,7 +168,7 @@ class Search:
                 if self.subject.work >= until and turn > (0 if refusal else 1):
                     continue
                 if turn == 1 and not refusal:
-                    args = self.variation.many_breaches(slot, what)
+                    args = self.variation.many_breaches(self._rich_call(slot), slot, what)
                 else:
                     args = self.variation.breach(slot, what, on_example=small and turn == 2)
                 if args:
@@ -177,6 +178,20 @@ class Search:
         for slot, what in self.variation.breaches():
             if what == "fraction":
                 self.beyond[slot, "half"] = self._halves(slot, until)
+
+    def _rich_call(self, slot: str) -> Args:
+        """A call with a dozen rows or more in a slot, on which R has most to say."""
+
+        def richness(find: Find) -> tuple[int, int]:
+            answer = find.case.expected.value
+            return answer.size() if answer else 0, len(find.marks)
+
+        heights = ((f, first_values(f.case.args).get(slot)) for f in self.inside)
+        roomy = [f for f, value in heights if value and FEW_ITEMS <= value.height <= MIDDLING[-1]]
+        best = max(roomy, key=richness, default=None)
+        return (
+            self.subject.defaults | best.case.args if best else self.variation.inside(MIDDLING[0])
+        )
 
     def _halves(self, slot: str, until: float) -> list[Find]:
         """Calls with fractions in a slot of whole numbers, on which R's rounding meets a half."""

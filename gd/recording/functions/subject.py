@@ -10,7 +10,7 @@ from gd.recording.inputs.inference import infer
 from gd.recording.inputs.profiles import slots_of
 from gd.recording.inputs.source import Node, source_of
 from gd.recording.inputs.variation import Variation
-from gd.recording.watching import Mark, Site, marks_of
+from gd.recording.watching import Mark, Site, marks_of, sides_of
 from gd.suites.cases import Args, Case, Parameter
 from gd.values.codec import Data, from_plain
 from gd.values.outcome import Outcome
@@ -25,14 +25,13 @@ class Watched(Outcome):
     """An outcome, with what the call reached on its way."""
 
     marks: list[int] = []
-    sides: list[float] = []  # a site, and two unequal numbers that met there; and so on
+    sides: list[float] = []
 
     def reached(self) -> frozenset[Mark]:
         return marks_of(self.marks)
 
     def gaps(self) -> dict[int, tuple[float, float]]:
-        sides = self.sides
-        return {int(sides[at]): (sides[at + 1], sides[at + 2]) for at in range(0, len(sides), 3)}
+        return sides_of(self.sides)
 
     def bare(self) -> Outcome:
         return Outcome(**{name: getattr(self, name) for name in Outcome.__struct_fields__})

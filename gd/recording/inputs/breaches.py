@@ -70,7 +70,7 @@ def breached(args: Args, slot: str, kind: Kind, what: str, random: Random) -> Ar
     if what == "conflict" and (key := values.get(kind.fixed_by or "")):
         return with_slot(args, kind.fixed_by or "", _with_item(key, at, key.items[at - 1]))
     if what == "missing":  # at times in many rows, to be some group's first, last or only one
-        many = len(value) // 4 if len(value) > FEW_ITEMS else random.choice((0, len(value) // 2))
+        many = len(value) // 4 if len(value) >= FEW_ITEMS else random.choice((0, len(value) // 2))
         gaps = {at, *random.sample(range(len(value)), many)}
         holed = (None if place in gaps else item for place, item in enumerate(value.items))
         return with_slot(args, slot, value.replace(holed))

@@ -1,7 +1,6 @@
 """Draw numbers and days in the image of the examples, and at the edges that the source names."""
 
 import math
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import date
@@ -9,7 +8,7 @@ from random import Random
 
 from gd.recording.inputs.domain import Kind
 from gd.recording.inputs.profiles import Slot
-from gd.recording.inputs.slots import day_of
+from gd.recording.inputs.slots import day_of, yearly_days
 from gd.recording.inputs.vocabulary import COMPARING
 from gd.values.value import Value
 
@@ -134,10 +133,8 @@ class Days:
         everything = slot.source.everything
         self.spans = [int(n) for n in everything.numbers() if 1 < abs(n) < 40000 and n % 1 == 0]
         self.named = [day for day in map(day_of, everything.texts()) if day]
-        found = (re.fullmatch(r"(\d\d)[-/]?(\d\d)", text) for text in everything.texts())
-        pairs = [(int(f[1]), int(f[2])) for f in found if f]
         self.yearly = [(2, 29), (2, 28), (12, 31), (1, 1), (1, 31), (3, 31), (8, 31), (4, 30)]
-        self.yearly += [*pairs, *(pair[::-1] for pair in pairs)] * 3
+        self.yearly += yearly_days(everything.texts()) * 3
         self.peers: Sequence[float] = ()
 
     def style(self, *, plain: bool = False) -> Style:

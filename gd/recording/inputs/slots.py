@@ -5,7 +5,7 @@ A slot is a parameter, `parameter.name` for a table's column or a list's named p
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import lru_cache
 from typing import Any
@@ -114,6 +114,14 @@ def day_text(day: float, like: str) -> str:
         text += f"{clock[0][0]}{seconds // 3600:02}:{seconds // 60 % 60:02}"
         text += f":{seconds % 60:02}" if clock[3] else ""
     return text
+
+
+def yearly_days(texts: Iterable[str]) -> list[tuple[int, int]]:
+    """The months and days that texts such as 07-01 may stand for, read either way round."""
+    found = (re.fullmatch(r"(\d\d)[-/]?(\d\d)", text) for text in texts)
+    pairs = [(int(f[1]), int(f[2])) for f in found if f]
+    both = [*pairs, *((day, month) for month, day in pairs)]
+    return [(month, day) for month, day in both if day_of(f"2023-{month:02}-{day:02}")]
 
 
 def rank_of(item: Any) -> Any:

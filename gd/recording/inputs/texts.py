@@ -100,7 +100,7 @@ class Texts:
             edits += [self._whole_match, self._with_match, self._with_match, self._with_near_miss]
             edits.append(self._with_match_twice)
         if len(self.words) > len(self.models):
-            edits += [self._without_a_word, self._spliced]
+            edits += [self._without_a_word, self._spliced, self._shortened]
         if self.is_chopped or not self.patterns:
             edits.append(lambda text: self._with_word(text, self.random.choice(LABELS + SHORT)))
             if "accents" in self.flags:
@@ -164,6 +164,12 @@ class Texts:
         words = text.split(" ")
         del words[self.random.randrange(len(words))]
         return " ".join(words).strip()
+
+    def _shortened(self, text: str) -> str:
+        """Just a word or two, the last perhaps one that the source looks for."""
+        first, *rest = text.split() or [text]
+        last = self.random.choice([self._match().strip() if self.patterns else "", *rest[-1:], ""])
+        return f"{first} {last}".strip()
 
     def _spliced(self, text: str) -> str:
         other = redigited(self.random.choice(self.models), self.random).split()

@@ -28,7 +28,7 @@ LENGTHS = (1, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 8, 9, 12, 21)
 TABLE_LENGTHS = (1, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 8, 9, 10, 12, 14, 20)
 WIDTHS = (2, 2, 3, 3, 4, 5)
 TRIES = 40
-FEW_ROWS, MANY_ROWS, MORE_BREACHES = (3, 4, 5, 6), 18, 3
+FEW_ROWS, MORE_BREACHES = (3, 4, 5, 6), 3
 
 
 class Variation:
@@ -118,13 +118,13 @@ class Variation:
         args = dict(self.examples[0]) if on_example else self.inside(self.random.choice(FEW_ROWS))
         return self._breached(args, slot, what, on_example=on_example)
 
-    def many_breaches(self, slot: str, what: str) -> Args | None:
-        """More rows, which leave it in several places: some mistakes show only at one of them."""
-        args = self._breached(self.inside(MANY_ROWS), slot, what)
+    def many_breaches(self, args: Args, slot: str, what: str) -> Args | None:
+        """Arguments that leave it in several places: some mistakes show only at one of them."""
+        found = self._breached(dict(args), slot, what)
         for _ in range(MORE_BREACHES if what in breaches.OF_ONE_ITEM else 0):
-            more = args and breaches.breached(args, slot, self.domain[slot], what, self.random)
-            args = more if more and keeps_bounds(more, self.domain) else args
-        return args
+            more = found and breaches.breached(found, slot, self.domain[slot], what, self.random)
+            found = more if more and keeps_bounds(more, self.domain) else found
+        return found
 
     def _breached(
         self, args: Args, slot: str, what: str, *, on_example: bool = False

@@ -8,7 +8,7 @@ from statistics import median
 from typing import Any
 
 from gd.recording.inputs.breaches import reason
-from gd.recording.inputs.vocabulary import KEEPING_TIES
+from gd.recording.inputs.vocabulary import GROUPING, KEEPING_TIES, MODELS, SPREADING
 from gd.recording.scripts.flow import FLAT, TIE
 from gd.recording.scripts.replay import Replay, Replayer
 from gd.recording.scripts.rows import FEW_LEVELS
@@ -34,6 +34,7 @@ MARGIN = 16  # times what glm's stopping rule moves an answer
 UNSTABLE = 1e-3  # of an answer; a case in which it moves more is dropped
 MINDS_NA = re.compile(r"is\.na|na\.rm|na\.omit|complete\.cases|useNA|coalesce|\w+_na")
 SORTS = {"arrange", "order", "sort"}
+GATHERING = rf"{GROUPING}|{SPREADING}|{MODELS}|summari[sz]e|reframe|tally|tabyl|for|.apply|map.*"
 NOISE = 1e-9  # a part that is never larger is a zero, made of rounding
 
 
@@ -51,6 +52,7 @@ class Answers:
         self._minds_na = any(map(MINDS_NA.fullmatch, last))
         self._minds_ties = any(re.fullmatch(KEEPING_TIES, name) for name in last)
         self._minds_ties |= ("==" in last and bool(last & {"max", "min"})) or bool(last & SORTS)
+        self._spreads = not last.isdisjoint(("pivot_wider", "spread"))  # which means its gaps
         self.iterative = "glm" in names
         self._share = max((share for share, some in LOOSER.items() if names & some), default=PLAIN)
         self._spread: dict[str, float] = defaultdict(float)  # as a share, by a part's first label
@@ -58,6 +60,8 @@ class Answers:
         usual = self.given.results[variable]
         self._has_gaps, self._gappy = _has_gaps(usual), _parts_lacking_numbers(usual)
         self._skeleton = {p for p in _skeleton(usual) if simplified(str(p[1])) not in open_ended}
+        if not any(re.fullmatch(GATHERING, name) for name in names):  # its cells are then just data
+            self._skeleton = {part for part in self._skeleton if part[0] is None}
         drawn = (n for n in replayer.inputs_behind(variable) if replayer.specs[n].kind == "drawn")
         self._draws = list(drawn)
 
@@ -86,6 +90,7 @@ class Answers:
         # x[1:3] of two, or the mean of a group that a sample has emptied, is nobody's lesson.
         lacks_input = sample.way == "gaps" or sample.beyond == reason("missing")
         emptied = not lacks_input and not _parts_lacking_numbers(value) <= self._gappy
+        has_empty_cell, emptied = emptied and self._spreads, emptied and not self._spreads
         is_bare = any(
             _is_empty(replay.results[n]) > _is_empty(self.given.results[n]) for n in self._built_on
         )
@@ -94,7 +99,7 @@ class Answers:
             return None
         if self._is_led_astray(value, sample):
             return None
-        if sample.beyond or self.is_thin(replay):
+        if sample.beyond or has_empty_cell or self.is_thin(replay):
             case.role, case.reason = "beyond", sample.beyond or "beyond-thin"
         # Where R has less of an answer, honest code may look for it in vain.
         case.may_raise = sample.way == "tiny" or hollow

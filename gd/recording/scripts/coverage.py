@@ -19,6 +19,22 @@ class Coverage:
     def wanting(self) -> bool:
         return any(map(self.unreached, self._marks))
 
+    def wanted_sites(self) -> set[int]:
+        """The sites at which some result lacks an outcome."""
+        return {
+            site[0]
+            for name, sites in self._sites.items()
+            for site in sites
+            if unreached([site], self._marks[name])
+        }
+
+    def lacks_any(self, marks: frozenset[Mark]) -> bool:
+        """Whether some marks would show an outcome that a result lacks."""
+        return any(
+            unreached(sites, self._marks[name] | marks) != self.unreached(name)
+            for name, sites in self._sites.items()
+        )
+
     def unreached(self, result: str) -> list[str]:
         """The outcomes that none of a result's cases has, in words."""
         return unreached(self._sites[result], self._marks[result])

@@ -45,6 +45,8 @@ def as_keys(column: Value) -> list[str]:
     return [keys[cell] for cell in column.items]
 
 
-def rarest_keys(column: Value) -> list[str]:
+def rare_keys(column: Value) -> list[str]:
+    """The rarest of a column's keys, and the rarest of those that it repeats."""
     counts = Counter(as_keys(column))
-    return sorted(counts, key=counts.__getitem__)
+    ranked = sorted(counts, key=counts.__getitem__)
+    return ranked[: len(ranked) // 8 + 1] + [key for key in ranked if counts[key] > 1][:1]

@@ -11,9 +11,10 @@ from typing import Any
 from gd.recording.inputs import patterns
 from gd.recording.inputs.breaches import odd_item
 from gd.recording.inputs.domain import NUMERIC
-from gd.recording.inputs.slots import day_of, day_text
+from gd.recording.inputs.profiles import Slot
+from gd.recording.inputs.slots import day_of, day_text, yearly_days
 from gd.recording.inputs.texts import PHRASE, cased_like, new_label
-from gd.recording.inputs.vocabulary import CALENDAR, PARSING
+from gd.recording.inputs.vocabulary import CALENDAR, COMPARING, PARSING
 from gd.recording.scripts.aims import Aim, Edit
 from gd.recording.scripts.columns import MOST_CODES, Columns
 from gd.recording.scripts.rows import cell_for, decimal_mark, shifted
@@ -46,6 +47,22 @@ def odd_aims(tables: dict[str, Columns], base: Args, what: str, random: Random) 
         for name, kind in columns.domain.items()
         if what in kind.beyond
     ]
+
+
+def unlisted_aims(tables: dict[str, Columns], base: Args) -> list[Aim]:
+    """The ways to bring a text that only an anchor rules out to a column that has few texts."""
+    return [
+        _aim(columns, name, base, change)
+        for columns in tables.values()
+        for name, slot in columns.slots.items()
+        if columns.domain[name].sort in ("labels", "text") and slot.values[0].type != "factor"
+        if len(set(slot.items)) <= MOST_CODES
+        for change in _off_their_anchors(_wordy(slot), _cells(columns, name, base))
+    ]
+
+
+def _wordy(slot: Slot) -> list[str]:
+    return [pattern for pattern in slot.patterns() if re.search(WORD, pattern)]
 
 
 def _cells(columns: Columns, name: str, base: Args) -> list[Any]:
@@ -91,29 +108,32 @@ def _changes(columns: Columns, name: str, cells: list[Any], random: Random) -> I
         if kind.admits(-1) and min(given) >= 0:
             yield _odd(columns, name, cells, "negative", random)
     elif kind.sort == "dates" and columns.slots[name].meets(CALENDAR):
-        yield from _at_ends_of_years(cells, given)
+        yield from _on_special_days(cells, given, columns.slots[name])
     elif kind.sort in ("labels", "text"):
         new = [code for code in kind.codes if code not in given]
         new += [new_label(cells, random)] if "other labels too" in kind.flags else []
         yield from (dict.fromkeys(cells, label) for label in new)
         if not kind.codes:
             yield from _with_words(columns, name, cells, "\n".join(given).casefold(), random)
-        wordy = [pattern for pattern in columns.slots[name].patterns() if re.search(WORD, pattern)]
-        yield from _off_their_anchors(wordy, cells)
         yield from _with_two_digits(columns.slots[name].patterns(), cells)
-        yield from _with_two_matches(wordy, cells) if len(given) > MOST_CODES else ()
+        if len(given) > MOST_CODES:  # a few texts are a category, which has no others
+            yield from _off_their_anchors(_wordy(columns.slots[name]), cells)
+            yield from _with_two_matches(_wordy(columns.slots[name]), cells)
         if columns.slots[name].meets(PARSING) and any(re.search(THOUSANDS, c) for c in cells):
             larger = {cell: shifted(cell, 10**8, decimal_mark(column)) for cell in cells}
             yield {cell: amount for cell, amount in larger.items() if amount}
         yield from _respelled(cells, kind.flags, random)
 
 
-def _at_ends_of_years(cells: list[str], given: set[str]) -> Iterator[Change]:
-    """Each date on the first day of its year, and on the last, within the span of the data."""
+def _on_special_days(cells: list[str], given: set[str], slot: Slot) -> Iterator[Change]:
+    """Each date on the ends of its year, and on any day that R names, within the data's span."""
     span = [day for text in given if (day := day_of(text))]
     first, last = min(span), max(span)
     years = {cell: date.fromordinal(int(day)).year for cell in cells if (day := day_of(cell))}
-    for month, day in ((1, 1), (12, 31)):
+    named = yearly_days(
+        text for meeting in slot.meets(COMPARING) for text in meeting.others.texts()
+    )
+    for month, day in dict.fromkeys([(1, 1), (12, 31), *named]):
         ends = {cell: date(year, month, day).toordinal() for cell, year in years.items()}
         yield {cell: day_text(end, cell) for cell, end in ends.items() if first <= end <= last}
 

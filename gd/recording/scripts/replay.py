@@ -42,6 +42,7 @@ class _Reply(Data):
 
 class Watched(Data):
     marks: list[int] = []
+    sides: list[float] = []
     gaps: dict[str, list[float | None]] = {}  # how far each number is above an edge, by that edge
 
 
@@ -91,11 +92,12 @@ class Replayer:
         results: Sequence[str] = (),
         *,
         from_the_end: bool = False,
+        jitter: int = 0,
     ) -> Replay:
         """Replay with `args` in place of the given inputs.
 
-        With `results`, only the statements behind those run; `epsilon` is where glm stops, and
-        sorts put their ties `from_the_end`.
+        With `results`, only the statements behind those run; `epsilon` is where glm stops,
+        sorts put their ties `from_the_end`, and a `jitter` of 1 or 2 rounds arithmetic otherwise.
         """
         if not results and self._last and self._last[0] is args:
             return self._last[1]
@@ -110,6 +112,7 @@ class Replayer:
                 results=results,
                 epsilon=epsilon,
                 from_the_end=from_the_end,
+                jitter=jitter,
                 **job,
             )
         reply = from_plain(found, _Reply)

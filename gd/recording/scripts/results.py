@@ -13,6 +13,7 @@ from gd.recording.scripts.coverage import Coverage
 from gd.recording.scripts.probes import Probes, expose
 from gd.recording.scripts.replay import Replayer, read_inputs
 from gd.recording.scripts.samples import Sample, Sampler
+from gd.recording.scripts.sifting import sifted
 from gd.recording.scripts.steps import Steps
 from gd.recording.scripts.ties import Ties
 from gd.suites.cases import Args, Target
@@ -21,7 +22,8 @@ from gd.suites.script import GIVEN, Recipe, Script
 from gd.suites.suite import Suite
 
 USUAL, MORE = 11, 14  # samples that are kept, and that are tried beyond those
-MOST = 28  # cases: each is a run of every student's script
+MOST_SIFTED = 6
+MOST = 32  # cases: each is a run of every student's script
 EPSILONS = (1e-8, 1e-14)  # glm's own, and one at which it has converged
 LARGER = 8  # times the usual sizes, for a script that needs many rows
 ENOUGH = 5  # different answers; more samples are tried for a result with fewer
@@ -71,6 +73,8 @@ class Recorder:
         found = {a: case for a in self.answers if (case := a.case(name, sample, replay, others))}
         is_edited = sample.made_up or sample.way == "ties"
         tied = self._ties.decide(sample.args, replay) if is_edited else []
+        if sample.on_a_tie:
+            tied += self._ties.hang_on_rounding(sample.args, replay, [a.variable for a in found])
         found = {answers: case for answers, case in found.items() if answers.variable not in tied}
         graded = {answers: case for answers, case in found.items() if case.role == "graded"}
         exposed = self.probes.exposed_by(a.variable for a in graded) if self.probes else []
@@ -116,6 +120,8 @@ def with_results(r: RSession, suite: Suite, golden: Golden) -> Golden:
         usual, sampler.tiny(), sampler.spoken_of(), sampler.uniform(), sampler.beyond()
     ):
         recorder.add(f"{sample.way} {next(numbers)}", sample)
+    for sample in islice(sifted(sampler, coverage, suite.spec.effort), MOST_SIFTED):
+        recorder.add(f"{sample.way} {next(numbers)}", sample, only_if_telling=True)
     larger, others = sampler.samples(LARGER), chain(sampler.focused(), samples)
     for _ in range(round(MORE * suite.spec.effort)):
         lacking = any(answers.variety() < ENOUGH for answers in recorder.answers)

@@ -11,7 +11,7 @@ from gd.recording.scripts.aims import Edit, Tailor, edited
 from gd.recording.scripts.columns import BEYOND, MOST_CODES, Columns, columns_of
 from gd.recording.scripts.edges import edge_aims
 from gd.recording.scripts.joins import main_table
-from gd.recording.scripts.novelties import novel_aims, odd_aims
+from gd.recording.scripts.novelties import novel_aims, odd_aims, unlisted_aims
 from gd.recording.scripts.replay import Replayer
 from gd.recording.scripts.rows import groups_of
 from gd.recording.scripts.subsets import Subsets
@@ -37,6 +37,7 @@ class Sample(NamedTuple):
     args: Args  # the inputs that differ from the given ones
     beyond: str = ""  # what it brings that the given data lacks
     made_up: frozenset[object] = frozenset()  # cells, with None for what a join will lack
+    on_a_tie: bool = False  # that was sought, and may hang on rounding
 
 
 class Sampler:
@@ -59,9 +60,17 @@ class Sampler:
             repeats = way == "resample" and args and not self.subsets.has_repeats
             only_numbers = not (args or self.draws or self.typed.data)
             args |= self.typed.inside(with_number=only_numbers or turn % 3 == 2) | self._seed()
+            args |= self.typed.remeasured() if way in ("shuffle", "balanced") else {}
             args = self.typed.at_edges(args) if way == "edges" else args
             name = "varied" if not self.replayer.tables else "subset" if tailor else way
-            yield Sample(name, args, reason("repeat") if repeats else "")
+            on_a_tie = way == "edges" and bool(self.typed.data)
+            yield Sample(name, args, reason("repeat") if repeats else "", on_a_tie=on_a_tie)
+
+    def plain(self) -> Iterator[Sample]:
+        """Endless samples with no made-up cell in a table, and with round numbers typed in."""
+        for size in cycle(SIZES):
+            args = self.subsets.of("subset", size) | self.typed.round_numbers() | self._seed()
+            yield Sample("edges", args, on_a_tie=True)
 
     def focused(self) -> Iterator[Sample]:
         """Samples for one edge or tie each: of groups, or with a third of the rows on an edge."""
@@ -104,6 +113,9 @@ class Sampler:
     def beyond(self) -> Iterator[Sample]:
         """Samples with something that real data brings, and the given data lacks."""
         yield from (Sample("beyond", args, why) for why, args in self.typed.beyond())
+        if aims := unlisted_aims(self.columns, self._base):
+            args, edits = Tailor(self.replayer, self._base, aims, self.random).sample()
+            yield _tailored("beyond", args, edits)._replace(beyond=reason("unknown"))
         for what in BEYOND:
             if marked := self._marked(what):
                 yield from (s._replace(beyond=reason(what)) for s in self._bringing(what, marked))

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain
 from random import Random
 
-from gd.recording.scripts.joins import Key, as_keys, keys_of, main_table, rarest_keys
+from gd.recording.scripts.joins import Key, as_keys, keys_of, main_table, rare_keys
 from gd.recording.scripts.replay import Replayer
 from gd.recording.scripts.rows import FEW_LEVELS, MISSING, groups_of, named_columns, with_rows
 from gd.suites.cases import Args
@@ -51,8 +51,7 @@ class Subsets:
         for name in names:
             rows = [row for row in range(args[name].height) if row % 4 != 1]
             if key := self._keys.get(name):
-                used = rarest_keys(main.items[key.main])
-                lost, keys = used[: len(used) // 8 + 1], as_keys(args[name].items[key.own])
+                lost, keys = rare_keys(main.items[key.main]), as_keys(args[name].items[key.own])
                 rows = [row for row, own in enumerate(keys) if own not in lost]
             args[name] = with_rows(args[name], rows)
         return args

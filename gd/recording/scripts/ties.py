@@ -1,4 +1,4 @@
-"""Find the results that hang on the order of rows which made-up cells have tied."""
+"""Find the results that hang on a made-up tie: on the order of its rows, or on its rounding."""
 
 from collections.abc import Collection
 from functools import cached_property
@@ -9,6 +9,8 @@ from gd.suites.cases import Args
 from gd.values.compare import Tolerance, compare
 from gd.values.labels import Reading
 from gd.values.outcome import Outcome
+
+FAR = Tolerance(1e-9, relative=1e-6)
 
 
 class Ties:
@@ -22,6 +24,11 @@ class Ties:
         """The results that ties decide in a replay, and not on the given data."""
         return self._moved(args, replay, self._steady)
 
+    def hang_on_rounding(self, args: Args, replay: Replay, names: list[str]) -> set[str]:
+        """The results that jump if R's arithmetic is rounded otherwise."""
+        others = (self._replayer.run(args, 0, names, jitter=way) for way in (1, 2) if names)
+        return {name for other in others for name in _differing(replay, other, names, FAR)}
+
     @cached_property
     def _steady(self) -> list[str]:
         moved = self._moved({}, self._replayer.given, self._sorted)
@@ -30,6 +37,9 @@ class Ties:
     def _moved(self, args: Args, replay: Replay, names: list[str]) -> list[str]:
         """Those that change, by more than rounding, if R's sorts put ties the other way round."""
         other = self._replayer.run(args, 0, names, from_the_end=True) if names else replay
-        pairs = {n: [Outcome(value=run.results[n]) for run in (replay, other)] for n in names}
-        close = Tolerance(relative=PLAIN)
-        return [n for n, (a, b) in pairs.items() if compare(a, b, close, Reading()).differences]
+        return _differing(replay, other, names, Tolerance(relative=PLAIN))
+
+
+def _differing(one: Replay, other: Replay, names: list[str], close: Tolerance) -> list[str]:
+    pairs = {n: [Outcome(value=run.results[n]) for run in (one, other)] for n in names}
+    return [n for n, (a, b) in pairs.items() if compare(a, b, close, Reading()).differences]

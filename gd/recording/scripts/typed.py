@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import cycle
 from random import Random
 
-from gd.recording.inputs.domain import Domain, fits, parsed, written
+from gd.recording.inputs.domain import Domain, Kind, fits, parsed, written
 from gd.recording.inputs.inference import infer
-from gd.recording.inputs.slots import first_values, slots
+from gd.recording.inputs.slots import first_values, slots, with_slot
 from gd.recording.inputs.source import read_source
+from gd.recording.inputs.steering import towards_tie
 from gd.recording.inputs.uses import Source
 from gd.recording.inputs.variation import Variation
 from gd.recording.scripts.replay import Replayer
@@ -53,15 +55,28 @@ def _inferred(given: Args, source: Source) -> Domain:
     return domain
 
 
+def _keeping_keys(variation: Variation) -> Domain:
+    """Its domain, with every length, label and date as given."""
+    domain = {}
+    for name, kind in variation.domain.items():
+        is_key = kind.sort == "labels" or (
+            name in variation.slots and variation.slots[name].is_a_step
+        )
+        domain[name] = Kind("as given") if is_key else replace(kind, fewest=None, most=None)
+    return domain
+
+
 class TypedInputs:
     def __init__(self, replayer: Replayer, random: Random) -> None:
         self.random = random
         specs = {name: spec for name, spec in replayer.specs.items() if spec.kind == "typed"}
         self.given = {name: replayer.given.inputs[name] for name in specs}
         source = read_source(replayer.r, replayer.script, [s.r or n for n, s in specs.items()])
+        self.source = source
         texts = {slot: text for spec in specs.values() for slot, text in spec.domain.items()}
         self.domain = parsed(texts, _inferred(self.given, source), "the script") if specs else {}
         self._variation = Variation([self.given], self.domain, source, random)
+        self._keyed = Variation([self.given], _keeping_keys(self._variation), source, random)
         heights = {name: value.height for name, value in self.given.items()}
         least = min(FEW + 1, max([2, *heights.values()]))
         self.data = [name for name in self.given if heights[name] >= least]
@@ -94,6 +109,29 @@ class TypedInputs:
             if fits(self.given | chosen, self.domain):
                 return chosen
         return {}
+
+    def remeasured(self) -> Args:
+        """The given keys with other amounts: a table with each year of each court stays whole."""
+        drawn = self._keyed.inside() if self.data else {}
+        chosen = {name: drawn[name] for name in self.data if name in drawn}
+        return chosen if fits(self.given | chosen, self.domain) else {}
+
+    def round_numbers(self) -> Args:
+        """Other data, in halves where its domain allows: those tie often, and exactly."""
+        drawn = self.remeasured() if self.random.random() < 0.5 else self.inside(with_number=False)
+        for slot, value in first_values(drawn).items():
+            if value.type == "double":
+                halves = (n and (round(2 * n) / 2 if math.isfinite(n) else n) for n in value.items)
+                coarse = with_slot(drawn, slot, value.replace(halves))
+                is_fine = max(map(abs, value.numbers()), default=0) < 2
+                drawn = coarse if not is_fine and fits(self.given | coarse, self.domain) else drawn
+        return drawn
+
+    def towards_tie(self, args: Args, sides: tuple[float, float]) -> list[Args]:
+        """The inputs, each time with one typed item moved so as to make two sides equal."""
+        typed = {name: args[name] for name in self.data if name in args}
+        moved = towards_tie(typed, sides, self.domain, self.random)
+        return [args | new for new in moved if fits(self.given | new, self.domain)]
 
     def at_edges(self, args: Args) -> Args:
         """With a row for each of the script's numbers, held by every vector that spans it.
