@@ -20,7 +20,7 @@ OUTCOMES = {
 class Site(Data):
     """A place in the source that is watched."""
 
-    kind: str  # one of OUTCOMES, "join" (of tests), "split" (of a text) or "accident"
+    kind: str  # one of OUTCOMES, "join" (of tests), "split" (of a text), "gap" or "accident"
     code: str
     statement: int = 0  # of a script, from 1
 

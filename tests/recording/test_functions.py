@@ -210,3 +210,20 @@ def test_each_text_of_a_list_decides_some_case(recorded):
     misspelt = [m for m in target.mutants if m.change[1].endswith('_"')]
     assert sum(1 + len(m.alike) for m in misspelt) >= len(courts) - 1
     assert all(mutant.answers for mutant in misspelt)
+
+
+def test_an_na_is_meant_only_where_the_call_reaches_the_one_in_the_source(recorded):
+    source = "f <- function(x, k) if (length(x) == 1) NA else which(x > k)[1]"
+    cases = recorded(source, "f(c(3, 9, 5), 4)")[1].functions["f"].cases
+    roles = {(len(c.args["x"]) == 1, c.role) for c in cases if c.expected.value.has_na()}
+    assert (True, "graded") in roles and (False, "beyond") in roles
+    assert (False, "graded") not in roles
+
+
+def test_a_function_that_is_handed_on_by_name_has_its_mutant_exposed(recorded):
+    source = (
+        "f <- function(t) lengths(lapply(stringr::str_extract_all(t, '[A-H][0-9]{2}'), unique))"
+    )
+    target = recorded(source, "f(c('A61 31/00; C07 401/04', 'H04 9/32'))")[1].functions["f"]
+    (dropped,) = (m for m in target.mutants if "identity" in "".join([m.name, *m.alike]))
+    assert dropped.answers

@@ -71,6 +71,11 @@ DOMAINS = [
     ("f <- function(v, g) tapply(v, g, sum, na.rm = TRUE)", "f(c(3, 1, 2), c('a', 'b', 'a'))", "g", [], ["may be missing"]),
     ("g <- function(v) v %in% c('sim', 'nao'); f <- function(v) table(v)", "f(c('sim', 'nao', 'abst'))", "v", ["one of 'sim', 'nao', 'abst'"], ["other labels too"]),
     ("f <- function(v, free = 50) sum(v[v > free])", "f(c(30, 80, 200))", "v", [], ["increasing"]),
+    ("f <- function(d) d$k[complete.cases(d[, c('v')])]", "f(data.frame(k = c(9, 4), v = c(3, 1)))", "d.k", [], ["may be missing"]),
+    ("f <- function(d) d$k[complete.cases(d[, c('v')])]", "f(data.frame(k = c(9, 4), v = c(3, 1)))", "d.v", ["may be missing"], []),
+    ("f <- function(v, cut = 75) sum(100 * cumsum(v) >= cut * sum(v))", "f(c(3, 1, 2))", "cut", ["at most 100"], []),
+    ("f <- function(d, of = 'a') sum(d$k == of)", "f(data.frame(k = c('a', 'b', 'a')))", "of", ["one of 'a', 'b', 'outro'"], []),
+    ("f <- function(d) { m <- merge(d, d, by = 'k', suffixes = c('_a', '_b')); m$v_a / (m$v_b == 0) }", "f(data.frame(k = c('x', 'y'), v = c(30, 10)))", "d.v", ["at least 0"], []),
 ]  # fmt: skip
 
 

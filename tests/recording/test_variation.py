@@ -121,3 +121,10 @@ def test_only_the_blanks_that_the_source_knows_are_made_up(subject_of):
         subject = subject_of(f"f <- function(t) strsplit(t, '{pattern}')[[1]]", "f('Ana de Lima')")
         variation = subject.variation("a")
         assert any("\t" in variation.inside()["t"].items[0] for _ in range(200)) == has_tabs
+
+
+def test_a_value_to_look_for_is_mostly_in_its_column(subject_of):
+    call = "f(data.frame(ano = c(2022, 2022, 2023), v = c(30, 10, 25)), 2022)"
+    variation = subject_of("f <- function(d, first) sum(d$v[d$ano == first])", call).variation("a")
+    drawn = (variation.inside() for _ in range(100))
+    assert 70 < sum(a["first"].items[0] in a["d"].items[0].items for a in drawn) < 100

@@ -38,6 +38,7 @@ TEXT_EDITS <- c(
   "([^(\\\\])[?+]" = "\\1", "%d(.)%m" = "%m\\1%d", "%w" = "%u", "%u" = "%w"
 )
 SILENT <- c("stop", "stopifnot", "warning", "message", "cat", "print", "abort")  # no part of the result
+MAPPING <- "^(.apply|map(_.*)?|Map)$"  # these are handed a function by its name
 LISTED <- 4:30  # texts in a vector, such as the months, of which each is misspelt in turn
 LONG_CODE <- 70  # past this, an edit is described without the code around it
 
@@ -87,7 +88,8 @@ edits_of <- function(expr) {
   if (head == "vapply") places <- setdiff(places, 4)  # a template, whose value does not matter
   constants <- lapply(Filter(function(i) !is_blank(expr[[i]]), places), function(i) {
     is_listed <- head == "c" && is.character(expr[[i]]) && !is.na(expr[[i]]) && length(places) %in% LISTED
-    others <- c(other_constants(expr[[i]]), other_texts(expr[[i]], head), if (is_listed) paste0(expr[[i]], "_"))
+    is_dropped <- grepl(MAPPING, head) && is.name(expr[[i]]) && as.character(expr[[i]]) %in% DROPPED
+    others <- c(if (is_dropped) quote(identity), other_constants(expr[[i]]), other_texts(expr[[i]], head), if (is_listed) paste0(expr[[i]], "_"))
     lapply(others, function(other) edit(c(code(expr[[i]]), code(other)), function(old) `[[<-`(old, i, other)))
   })
   c(edits, unlist(constants, recursive = FALSE))

@@ -153,6 +153,10 @@ WATCHERS <- list(
     if (is_deficient(model)) mark_once(site, MARK$accident)
     model
   },
+  .gd_gap = function(site, na) {  # the source writes NA on this call
+    mark_once(site, MARK$missing)
+    na
+  },
   .gd_meant = function(expr) {
     state$meant <- TRUE
     on.exit(state$meant <- FALSE)
@@ -173,6 +177,9 @@ watched_code <- function(expr, statement = NULL) {
     watch_first <- function(watcher, kind, ...) `[[<-`(expr, 2, as.call(c(as.name(watcher), site(kind, original), expr[[2]], ...)))
     takes_data <- length(expr) > 1 && !isTRUE(nzchar(names(expr)[2])) && !is.numeric(expr[[2]])
     if (head %in% MEANT) return(call(".gd_meant", expr))
+    for (i in if (is.null(statement)) seq_along(expr)[-1]) {
+      if (is.atomic(expr[[i]]) && anyNA(expr[[i]])) expr[[i]] <- call(".gd_gap", site("gap", original), expr[[i]])
+    }
     if (head == "if" && !startsWith(head_of(expr[[2]]), ".gd_")) {
       return(`[[<-`(expr, 2, call(".gd_test", site("test", original[[2]]), expr[[2]])))
     }

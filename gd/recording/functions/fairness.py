@@ -42,7 +42,7 @@ def fair_case(subject: Subject, args: Args, outcome: Watched, brings: str = "") 
         return _beyond(case, "refused") if guarded and "absent" not in outcome.flags else None
     if brings == "refused" or outcome.value is None or _is_accident(subject, case, outcome):
         return None
-    gaps = gaps_in(outcome.value) - _expected_gaps(subject, case)
+    gaps = gaps_in(outcome.value) - _expected_gaps(subject, case, outcome)
     if gaps and subject.source.mentions(MODELS):
         return None  # too few rows for the model
     # A made-up text may start with a separator, or have two in a row.
@@ -147,8 +147,11 @@ def _is_flat(value: Value) -> bool:
     return any(len(items) > 2 and len(set(items)) == 1 and items[0] % 0.25 for items in columns)
 
 
-def _expected_gaps(subject: Subject, case: Case) -> set[str]:
+def _expected_gaps(subject: Subject, case: Case, outcome: Watched) -> set[str]:
     """The gaps that the example has, that the source writes, or that a missing input explains."""
     example, source = subject.examples[0].expected.value, subject.source
     spelled = {way for way in ("NULL", "NA", "NaN", "Inf") if way in source.names}
+    writers = {n for n, site in enumerate(subject.sites, 1) if site.kind == "gap"}
+    if writers and writers.isdisjoint(mark.site for mark in outcome.reached()):
+        spelled.discard("NA")  # it does so only in a branch that this call does not take
     return spelled | (gaps_in(example) if example else set()) | ({"NA"} if case.has_na else set())

@@ -9,7 +9,7 @@ from gd.recording.inputs.breaches import FEW_ITEMS
 from gd.recording.inputs.domain import fits
 from gd.recording.inputs.slots import first_values
 from gd.recording.inputs.steering import halfway, is_typed, towards_tie
-from gd.recording.inputs.vocabulary import OPAQUE
+from gd.recording.inputs.vocabulary import COUNTING, OPAQUE
 from gd.recording.watching import EQUAL, FALSE, OUTCOMES, TRUE, Mark, has_tie
 from gd.suites.cases import LONG_LOOP, Args, Case
 
@@ -60,7 +60,8 @@ class Search:
                 break
             known = len(self.by_mark)
             batch = [*self._towards_ties(BATCH // 4), *self._near_the_rare(BATCH // 5)]
-            if self.subject.is_heavy:  # more rows cost it little, and a group's total may need them
+            if self.subject.is_heavy or self.subject.source.mentions(COUNTING):
+                # More rows cost it little, and a group's total or a cell's count may need them.
                 batch += [self.subject.draw(self.variation, length) for length in MIDDLING]
             batch += [self.subject.draw(self.variation) for _ in range(BATCH - len(batch))]
             for find in self._tried(batch, fuel=self._fuel()):
@@ -143,7 +144,7 @@ class Search:
         """Find a case or two of each large size that no written case has."""
         written = max(_rows(case.args) for case in self.subject.examples)
         for length in (length for length in LARGE if length > written):
-            wanted = len(self.large) + (2 if length < LARGE[-1] else 1)
+            found, wanted = len(self.large), len(self.large) + (2 if length < LARGE[-1] else 1)
             for turn in range(TRIES_AT_LARGE):
                 args = self.subject.defaults | self.subject.draw(self.variation, length)
                 if _rows(args) < length / 2 or sum(v.size() for v in args.values()) > LARGEST:
@@ -156,6 +157,8 @@ class Search:
                     answer = find.case.expected.value
                     if find.case.role == "graded" and answer and answer.size() < LARGEST / 4:
                         self.large.append(find)
+            if len(self.large) == found:  # a still larger one would be no better, and far slower
+                return
 
     def look_beyond(self, until: float) -> None:
         """Find a few cases for each thing that real data brings to each slot."""

@@ -38,6 +38,8 @@ class Numbers:
         self.edges = [*near, *near, *far, *(bounds if not slot.is_years else ())]
         self.reach = max([self.size, *(abs(n) for n in near if abs(n) < 1000 * self.size)]) or 1
         self.rounds = bool(slot.meets("round|signif"))
+        pairs = (m.others.far & slot.names for m in slot.meets("[-/]"))
+        self.is_set_against_itself = slot.is_column and (any(pairs) or bool(slot.meets("diff")))
         self.peers: Sequence[float] = ()
 
     def style(self, *, plain: bool = False) -> Style:
@@ -46,6 +48,8 @@ class Numbers:
         styles += [self._edge, self._spread, self._rescaled(), self._round]
         if self.rounds and self.kind.sort == "numbers":
             styles.append(self._half)
+        if self.is_set_against_itself:
+            styles += [self._clustered()] * 3
         chosen = self._small if plain and not self.is_lone else self.random.choice(styles)
         signed = self.kind.admits(-1) and self.random.random() < 0.4
 
@@ -113,6 +117,11 @@ class Numbers:
     def _rescaled(self) -> Style:
         scale = 10.0 ** self.random.uniform(*self._powers())
         return lambda: self._tidy(self._alike() * scale)
+
+    def _clustered(self) -> Style:
+        """Within a few per cent of each other, as one year's figure is of the last."""
+        centre = self._example()
+        return lambda: self._tidy(centre * self.random.uniform(0.88, 1.12))
 
     def _round(self) -> float:
         power = math.ceil(math.log10(self.reach)) + self.random.randint(-2, self._powers()[1])

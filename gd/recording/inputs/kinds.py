@@ -6,12 +6,14 @@ from collections.abc import Iterator
 
 from gd.recording.inputs.domain import Kind
 from gd.recording.inputs.profiles import Slot
+from gd.recording.inputs.uses import merged
 from gd.recording.inputs.vocabulary import (
     CASELESS,
     COMPARING,
     GAP_LEAVING,
     GROUPING,
     MISSING,
+    ORDERING,
     SIZED_BY_ALL,
     SIZED_BY_THE_FIRST,
     SIZED_BY_THE_REST,
@@ -88,6 +90,10 @@ def _bound_numbers(slot: Slot, kind: Kind) -> None:
         kind.total = totals.pop()
     is_epsilon = high < 0.01 and slot.meets(f"{COMPARING}|while", "near")
     percent = any(100 in m.others.numbers() for m in slot.meets("[-/]", "near"))
+    hundredfold = any(100 in merged(use.args).numbers() for use in slot.source.calls(r"\*"))
+    percent |= (
+        hundredfold and slot.is_lone and slot.optional and high > 1 and bool(slot.meets(ORDERING))
+    )
     if percent and high <= 100 and max(edges, default=0) <= 100:
         kind.at_most = 100
     elif slot.sort == "numbers" and high <= 1 and max(edges, default=0) <= 1 and not is_epsilon:

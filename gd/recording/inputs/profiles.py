@@ -49,6 +49,7 @@ class Slot:
     names_a_column: bool = False
     is_used: bool = True
     namesakes: set[str] = field(default_factory=set)  # the other tables with a column of its name
+    picks_from: str = ""  # the column in which R looks for this lone value
     settings: Collection[str] = ()  # the function's optional parameters
 
     def meets(self, calls: str, how: str = "far") -> list[Meeting]:
@@ -64,7 +65,7 @@ class Slot:
     def meets_with_its_table(self, calls: str) -> bool:
         """Whether the whole of its table reaches such a call."""
         whole = self.source.meetings([self.parameter], calls) if self.is_column else []
-        return any(not meeting.others.far for meeting in whole)
+        return any(not (m.others.far or m.use.args[m.at].homes) for m in whole)
 
     def guards(self) -> list[Meeting]:
         """The calls that it reaches which see to a missing value."""
@@ -147,7 +148,7 @@ class Slot:
     def is_years(self) -> bool:
         near_today = self.sort == "whole numbers" and all(1900 <= n <= 2100 for n in self.items)
         named = any(re.search("(^|[_.])(ano|year)", name.lower()) for name in self.names)
-        return near_today and (named or len(set(self.items)) > 2)
+        return near_today and (named or len(set(self.items)) > 2 or bool(self.picks_from))
 
     @property
     def is_prose(self) -> bool:
@@ -316,6 +317,8 @@ def slots_of(
         if slot.is_column:
             slot.namesakes = {c.parameter for c in columns if c.names == slot.names}
             slot.namesakes.discard(slot.parameter)
+        elif slot.is_lone and not slot.names_a_column:
+            _note_pick(slot, columns)
         if "." in slot.name.removeprefix(slot.parameter):
             siblings = (
                 s for s in found.values() if s.parameter == slot.parameter and s.name != s.parameter
@@ -325,6 +328,15 @@ def slots_of(
             elif slot.is_column:
                 slot.is_used = bool(slot.names & (source.names | set(source.everything.texts())))
     return found
+
+
+def _note_pick(slot: Slot, columns: list[Slot]) -> None:
+    """Note a column that has a lone argument's value, and that R matches against it."""
+    met = {name for meeting in slot.meets("[=!]=|%in%", "near") for name in meeting.others.near}
+    for column in (c for c in columns if c.names & met and set(slot.items) <= set(c.items)):
+        slot.picks_from = column.name
+        if slot.sort == "labels" and slot.optional:
+            slot.choices = list(dict.fromkeys(column.items))
 
 
 def spare_columns(table: str, found: dict[str, Slot], domain: Domain) -> list[str]:

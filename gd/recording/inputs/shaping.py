@@ -89,6 +89,16 @@ def following(args: Args, column: str, key: str) -> Args:
     return with_slot(args, column, values[column].replace(first.setdefault(*p) for p in pairs))
 
 
+def picking(args: Args, slot: str, column: str, random: Random) -> Args:
+    """The arguments, with a lone one taken from the column in which R looks for it."""
+    values = first_values(args)
+    if slot not in values or column not in values or not (known := values[column].known()):
+        return args
+    item = random.choice(known)
+    item = type(values[slot].items[0])(item) if values[slot].known() else item
+    return with_slot(args, slot, values[slot].replace([item]))
+
+
 def referring(args: Args, example: Args, random: Random) -> Args:
     """The arguments, with most rows of a table given the keys of a few of another's rows.
 

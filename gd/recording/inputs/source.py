@@ -102,6 +102,7 @@ class _Walk:
         self.functions: dict[str, Node] = {}
         self.columns: Scope = {}  # those that the code makes
         self.table = Flow()  # whose columns a verb's bare names are
+        self.suffixes = [".x", ".y"]
         self.stack: list[str] = []
         self.branches = 0  # how many tests and loops surround this point
 
@@ -137,6 +138,8 @@ class _Walk:
         return self._call(node, scope)
 
     def _column(self, name: str, table: Flow) -> Flow:
+        if name not in self.columns:  # a join tells two columns of one name apart by a suffix
+            name = next((name.removesuffix(s) for s in self.suffixes if name[1:].endswith(s)), name)
         homes = frozenset((name, home) for home in table.far)
         return self.columns.get(name) or _root(name)._replace(homes=homes)
 
@@ -202,6 +205,8 @@ class _Walk:
                 self.table = args[0]
             if label and NAMING.fullmatch(node.call):
                 self.columns[label] = args[-1]
+            if label in ("suffix", "suffixes"):
+                self.suffixes += filter(None, args[-1].texts())
         self.table = outer
         if node.call in self.functions and node.call not in self.stack:
             return self._own(node.call, args, node.labels, scope)

@@ -62,6 +62,7 @@ class Texts:
         self.counts_kinds = bool(
             slot.meets("unique|n_distinct|duplicated") and slot.meets(SPLITTING)
         )
+        self.finds_all = bool(slot.meets("gregexp?[rc]|str_(extract|match)_all"))
         self.is_chopped = bool(
             slot.meets(r"strsplit|str_(split|count).*|word|nchar|g?sub|str_re.*")
         )
@@ -113,6 +114,8 @@ class Texts:
             edits += [lambda text: re.sub(r"[^\d,]", "", text), self._with_separator]
         if "any length" in self.flags:
             edits += [lambda text: text.lstrip("0"), self._resized]
+        if self.finds_all:
+            edits.append(lambda text: f"{text}; {self.random.choice((text, *self.models))}")
         if self.counts_kinds:
             edits.append(lambda text: re.sub(r"\d", self.random.choice("0123456789"), text))
         return edits

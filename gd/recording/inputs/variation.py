@@ -20,7 +20,7 @@ from gd.recording.inputs.slots import (
 )
 from gd.recording.inputs.texts import Texts, new_label
 from gd.recording.inputs.uses import ANY_TABLE, Source, merged
-from gd.recording.inputs.vocabulary import COMPARING, FILLING
+from gd.recording.inputs.vocabulary import COMPARING, FILLING, GROUPING
 from gd.suites.cases import Args
 from gd.values.value import CONTAINERS, Value
 
@@ -116,19 +116,18 @@ class Variation:
     def breach(self, slot: str, what: str, *, on_example: bool = False) -> Args | None:
         """A few rows that leave the domain in just that way."""
         args = dict(self.examples[0]) if on_example else self.inside(self.random.choice(FEW_ROWS))
-        return self._breached(args, slot, what, on_example=on_example)
+        return self._breached(args, slot, what, alone=on_example)
 
     def many_breaches(self, args: Args, slot: str, what: str) -> Args | None:
         """Arguments that leave it in several places: some mistakes show only at one of them."""
-        found = self._breached(dict(args), slot, what)
+        found = self._breached(dict(args), slot, what, alone=True)
         for _ in range(MORE_BREACHES if what in breaches.OF_ONE_ITEM else 0):
             more = found and breaches.breached(found, slot, self.domain[slot], what, self.random)
             found = more if more and keeps_bounds(more, self.domain) else found
         return found
 
-    def _breached(
-        self, args: Args, slot: str, what: str, *, on_example: bool = False
-    ) -> Args | None:
+    def _breached(self, args: Args, slot: str, what: str, *, alone: bool) -> Args | None:
+        """With `alone`, no other slot or item is drawn in."""
         example = self.examples[0]
         # The example's columns are those that the source is known to use.
         args |= {
@@ -140,13 +139,13 @@ class Variation:
             for name in spare_columns(slot, self.slots, self.domain):
                 args = breaches.breached(args, name, self.domain[name], what, self.random) or args
             return args
-        divisor = self._in_a_divisor_with(slot) if what == "zero" and not on_example else []
+        divisor = self._in_a_divisor_with(slot) if what == "zero" and not alone else []
         if divisor and self.random.random() < 0.5:
             found = breaches.all_zero(args, divisor)
         else:
             found = breaches.breached(args, slot, self.domain[slot], what, self.random)
         # A new code may have to be on both sides of a comparison to matter.
-        is_code = what == "zero" and self.slots[slot].meets("==|%in%") and not on_example
+        is_code = what == "zero" and self.slots[slot].meets("==|%in%") and not alone
         for other in self.rivals.get(slot, ()) if is_code else ():
             if (
                 found
@@ -198,6 +197,13 @@ class _Call:
         args = {name: drawn[name] for name in self.example}
         if sum(value.type == "frame" for value in args.values()) > 1 and self.random.random() < 0.7:
             args = shaping.referring(args, self.example, self.random)
+        for name, slot in self.variation.slots.items():
+            if (
+                slot.picks_from
+                and self.domain[name].sort != "as given"
+                and self.random.random() < 0.8
+            ):
+                args = shaping.picking(args, name, slot.picks_from, self.random)
         for name, kind in self.domain.items():
             if kind.fixed_by:
                 args = shaping.following(args, name, kind.fixed_by)
@@ -273,7 +279,7 @@ class _Call:
             items = shaping.distinct(
                 draw, lambda: self._drawer(name, kind, model, widely=True)(), count
             )
-        elif count > 1 and random.random() < 0.25:  # ties
+        elif count > 1 and random.random() < (0.7 if self._is_category(name) else 0.25):  # ties
             items = random.choices([draw() for _ in range(2 + count // 4)], k=count)
         else:
             items = [draw() for _ in range(count)]
@@ -291,6 +297,17 @@ class _Call:
             kept = 1 if self.variation.slots[name].meets(FILLING) else 0
             items[kept:] = (None if random.random() < share else item for item in items[kept:])
         return items
+
+    def _is_category(self, name: str) -> bool:
+        """Whether a column of numbers, such as years, is there to gather or to pick rows by."""
+        slot = self.variation.slots[name]
+        is_key = slot.is_column and slot.sort == "whole numbers" and slot.repeats
+        return (
+            is_key
+            and not self.domain[name].codes
+            and bool(slot.meets(f"==|{GROUPING}", "near"))
+            and not slot.meets("sum|mean")
+        )
 
     def _drawer(
         self, name: str, kind: Kind, model: Value, *, widely: bool = False
