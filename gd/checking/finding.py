@@ -131,6 +131,14 @@ def is_only_reordered(trials: list[Trial]) -> bool:
     return all(d.kind == "order" for trial in graded for d in trial.comparison.differences)
 
 
+def lacks_only_columns(trials: list[Trial]) -> bool:
+    """Whether a table is R's but for some columns, which the script may keep elsewhere."""
+    given, graded = trials[0].case.expected.value, (t for t in trials if t.case.role == "graded")
+    found = (difference for trial in graded for difference in trial.comparison.differences)
+    is_table = given is not None and given.type == "frame"
+    return is_table and all(d.kind in ("labels", "length") and not d.place for d in found)
+
+
 def slips_now_and_then(trials: list[Trial]) -> bool:
     """Whether a value is R's on the given data, and on other data but for a few of its cells."""
     failures = [trial for trial in trials if trial.differs and trial.case.role == "graded"]

@@ -204,7 +204,7 @@ class ResultExaminer:
     def _is_own_way(self, site: Site, trials: list[Trial]) -> bool:
         """Whether it is only a step, whose difference from R's harms no result built on it."""
         unsorted = finding.is_only_reordered(trials) and not SORTS.search(self.recipe.source)
-        is_read = self.spec.shown and not unsorted
+        is_read = self.spec.shown and not (unsorted or finding.lacks_only_columns(trials))
         if self.spec.required or is_read or finding.slips_now_and_then(trials):
             return False
         built_on = [later for later in self._results if self in later.upstream]

@@ -111,7 +111,8 @@ def init(
             raise InputError(f"{file} has nothing to check. {error}\n{lines}".strip()) from None
         for name in [n for n, why in recording.golden.set_aside.items() if why == CONSTANT]:
             del spec.results[name], recording.golden.set_aside[name]
-        spec.results = result_specs(lesson, flow, list(spec.results))  # a step may now be the last
+        # A step may now be the last.
+        spec.results = result_specs(lesson, flow, list(spec.results), findings.optional)
         write_spec(draft / "suite.toml", spec)
         if out.exists():
             for made in draft.iterdir():

@@ -59,8 +59,11 @@ def outline(lesson: Lesson, flow: Flow, results: list[str]) -> Outline:
     return found
 
 
-def result_specs(lesson: Lesson, flow: Flow, results: list[str]) -> dict[str, ResultSpec]:
-    """A translation need not stop at each of R's steps, nor repeat its calls to its functions."""
+def result_specs(
+    lesson: Lesson, flow: Flow, results: list[str], helpers: Collection[str] = ()
+) -> dict[str, ResultSpec]:
+    """A translation need not stop at each of R's steps, nor repeat a call to a function
+    that it is asked for."""
     feeding = {at for name in results for at in flow.behind(name)[:-1]}
     specs = {}
     for name in results:
@@ -70,9 +73,10 @@ def result_specs(lesson: Lesson, flow: Flow, results: list[str]) -> dict[str, Re
         read = name in lesson.shown and lesson.heights[name] <= MOST_ROWS_READ
         # Beside what a loop makes for the lesson to show, the rest only carries it along.
         carried = step.loops and name not in lesson.shown and {*step.writes} & {*lesson.shown}
+        repeats = step.own_call and not set(helpers).intersection(step.reads)
         specs[name] = ResultSpec(
             r=name,
-            required=not (at in feeding or step.own_call or step.draws or carried),
+            required=not (at in feeding or repeats or step.draws or carried),
             shown=at in feeding and read and not step.draws,
             points=0 if step.draws else 1,
         )
@@ -87,7 +91,7 @@ def helpers(
     required = [name for name, spec in results.items() if spec.required]
     if len(required) <= len(functions):
         return {}
-    behind = flow.slice(flow.last_writer[name] for name in required)
+    behind = flow.slice(flow.last_writer[name] for name in results)
     used = {name for at in behind for name in flow.steps[at].reads}
     shown = {name for step in flow.steps if step.own_call for name in step.reads}
     return {name: name in shown for name in functions if name in used}

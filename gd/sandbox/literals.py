@@ -3,7 +3,7 @@
 import ast
 import math
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -12,6 +12,7 @@ from gd.values.value import Value
 DISTINCTIVE = 3  # values; typed data with fewer is known only by its name
 GAP = re.compile(r"\w+\.(nan|NaN|NA)|float\('(?i:nan)'\)")
 Literal = ast.List | ast.Tuple
+Found = list[tuple[Literal, tuple[Any, ...]]]
 
 
 def literals(statements: Iterable[ast.AST]) -> Iterator[tuple[Literal, tuple[Any, ...]]]:
@@ -28,9 +29,24 @@ def constant(node: ast.expr) -> Any:
     return math.nan if is_gap else ast.literal_eval(node)
 
 
-def retype(found: list[tuple[Literal, tuple[Any, ...]]], usual: Value, new: Value) -> bool:
-    """Rewrite the lists that hold a vector, or each column of a table, if all are there."""
+def retype(found: Found, usual: Value, new: Value) -> bool:
+    """Rewrite the lists that hold a vector, or the columns or the rows of something wider."""
+    if usual.dim:
+        ways = ((_lines(usual, way), _lines(new, way)) for way in ("columns", "rows"))
+        return any(len(old) == len(lines) and _retype(found, old, lines) for old, lines in ways)
     old, columns = (usual.items, new.items) if usual.type == "frame" else ([usual], [new])
+    return _retype(found, old, columns)
+
+
+def _lines(matrix: Value, way: str) -> list[Value]:
+    tall, items = matrix.height, matrix.items
+    if way == "rows":
+        return [Value(matrix.type, items[row::tall]) for row in range(tall)]
+    return [Value(matrix.type, items[at : at + tall]) for at in range(0, len(items), tall or 1)]
+
+
+def _retype(found: Found, old: Sequence[Value], columns: Sequence[Value]) -> bool:
+    """Rewrite the lists that hold each of some vectors, if all are there."""
     places = [[(n, items) for n, items in found if holds(items, column)] for column in old]
     if not all(places) or len({column.items for column in old}) < len(old):
         return False

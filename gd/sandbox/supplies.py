@@ -1,5 +1,7 @@
 """Put a case's typed and drawn inputs, and R's stand-ins, into a script's variables."""
 
+import ast
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -16,6 +18,8 @@ from gd.values.labels import Reading
 from gd.values.outcome import Outcome
 from gd.values.python import from_python
 from gd.values.value import Value
+
+TIDYING = re.compile(r"\b(sort\w*|dropna|drop_duplicates|fillna)\(")
 
 
 class Supplies:
@@ -55,10 +59,8 @@ class Supplies:
         found = list(literals(statements)) if typed else []
         for given in typed:
             alone = sum(other.usual == given.usual for other in typed) == 1
-            if not alone or given.usual.dim:
-                continue
             values = given.usual, given.value
-            if retype(found, *values) or retype_rows(statements, *values):
+            if alone and (retype(found, *values) or retype_rows(statements, *values)):
                 self.seen.supplied[given.name] = Site(-1)
 
     def _put_typed(self, site: Site, given: Supplied) -> None:
@@ -69,7 +71,11 @@ class Supplies:
         sides = Outcome(value=given.usual), Outcome(value=from_python(self.variables[site.name]))
         reading = Reading(frozenset(map(str, given.usual.names or ())), lone=False)
         same = not compare(*sides, Tolerance(relative=1e-12), reading).differences
-        if same and (given.value == given.usual or self._replace(site.name, given.value)):
+        if not same:
+            return
+        # A step that leaves the lesson's data as it is would be lost with the statement's value.
+        tidies = TIDYING.search(ast.unparse(self.sketches.all[site.at].statement.node))
+        if given.value == given.usual or (not tidies and self._replace(site.name, given.value)):
             self.seen.supplied[given.name] = site
 
     def _put_short_draw(self, site: Site, given: Supplied) -> None:

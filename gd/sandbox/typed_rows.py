@@ -15,13 +15,15 @@ Cells = Sequence[Sequence[Any]]  # by row
 
 
 def retype_rows(statements: Iterable[ast.AST], usual: Value, new: Value) -> bool:
-    """Rewrite each list of rows, or text with a row on each line, that holds a table."""
+    """Rewrite each list or dict of rows, or text with a row on each line, that holds a table."""
     if usual.type != "frame" or usual.height < DISTINCTIVE:
         return False
     found = False
     for node in [node for statement in statements for node in ast.walk(statement)]:
         if isinstance(node, Literal) and len(node.elts) == usual.height:
             found |= _retype_list(node, usual, new)
+        elif isinstance(node, ast.Dict) and len(node.keys) == usual.height:
+            found |= _retype_dict(node, usual, new)
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
             found |= any(_retype_text(node, separator, usual, new) for separator in SEPARATORS)
     return found
@@ -50,6 +52,18 @@ def _retype_list(node: Literal, usual: Value, new: Value) -> bool:
     if rows is not None:
         node.elts = [_filled(deepcopy(node.elts[0]), row) for row in rows]
     return rows is not None
+
+
+def _retype_dict(node: ast.Dict, usual: Value, new: Value) -> bool:
+    pairs: Any = zip(node.keys, node.values, strict=True)
+    entries: Any = ast.List([ast.Tuple([*pair]) for pair in pairs])
+    if None in node.keys or not _retype_list(entries, usual, new):
+        return False
+    keys = [entry.elts[0] for entry in entries.elts]
+    if len(set(map(ast.dump, keys))) < len(keys):  # a dict would lose a row
+        return False
+    node.keys, node.values = keys, [entry.elts[1] for entry in entries.elts]
+    return True
 
 
 def _leaves(node: ast.AST) -> Iterator[ast.expr]:

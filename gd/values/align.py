@@ -68,7 +68,7 @@ class Alignment:
             self._pair_item(expected, obtained, place)
         elif expected.source.flavour in ("model", "test"):
             self._pair_summary(expected, obtained, place)
-        elif isinstance(obtained, Branch):
+        elif isinstance(obtained, Branch) and not _is_lone_row(expected, obtained):
             self._pair_branches(expected, self._reshaped(expected, obtained), place)
         elif len(expected.children) == 1:
             named = filter(None, expected.labels or ())  # its tolerance goes by that name
@@ -237,6 +237,19 @@ def _parts_of(summary: Any, needed: str, other: str) -> dict[str, Any]:
     if "PR(>F)" in (summary.labels or ()):  # anova_lm's table, with a row for the residuals
         found = {n: Branch(None, _filled(column)) for n, column in found.items()}
     return found if needed in found else {}
+
+
+def _is_lone_row(matrix: Branch, obtained: Branch) -> bool:
+    """Whether a plain vector stands for a labelled matrix of one row, as confint gives."""
+    ours, theirs = matrix.source, obtained.source
+    is_flat = not any(isinstance(child, Branch) for child in obtained.children)
+    labelled = bool(ours.dimnames and all(ours.dimnames)) and ours.flavour != "table"
+    return (
+        labelled
+        and is_flat
+        and theirs.type != "frame"
+        and ours.dim == (1, len(obtained.children)) != (1, 1)
+    )
 
 
 def _filled(column: Any) -> list[Any]:

@@ -19,6 +19,8 @@ def like(own: Any, value: Value) -> Any:
     """`value` as the script would hold it, judging by its `own` value, which may be None."""
     if value.flavour in ("model", "test"):
         return UNFIT
+    if value.dim and not value.dimnames and isinstance(own, dict | pd.DataFrame):
+        return _under_own_labels(own, to_python(value, "whole-lists"))
     if isinstance(own, pd.DataFrame | pd.Series) or (own is None and value.type == "frame"):
         return _table_like(own, value)
     if isinstance(own, pd.Categorical):
@@ -47,6 +49,17 @@ def like(own: Any, value: Value) -> Any:
             ]
         return list(rows or data.values())
     return data
+
+
+def _under_own_labels(own: Any, rows: list[list[Any]]) -> Any:
+    """A matrix's rows, labelled as the script's are. Raises ValueError if their sizes differ."""
+    if isinstance(own, pd.DataFrame):
+        numbered = isinstance(own.index, pd.RangeIndex)
+        return pd.DataFrame(rows, None if numbered else own.index, own.columns)
+    return {
+        key: dict(zip(old, row, strict=True)) if isinstance(old, dict) else row
+        for (key, old), row in zip(own.items(), rows, strict=True)
+    }
 
 
 def _is_by_row(own: dict[Any, Any], columns: list[str]) -> bool:

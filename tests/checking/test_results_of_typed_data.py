@@ -136,8 +136,9 @@ def as_text(separator):
         f"pd.DataFrame({[dict(zip(COLUMNS[::-1], row[::-1], strict=True)) for row in ROWS]})",
         as_text(","),
         as_text(" "),
+        f"pd.DataFrame([(*v, n) for n, v in { {n: (v, a) for v, a, n in ROWS} }.items()], columns={COLUMNS})",
     ],
-    ids=["tuples", "dicts", "commas", "blanks"],
+    ids=["tuples", "dicts", "commas", "blanks", "a dict"],
 )
 def test_a_table_may_be_typed_row_by_row_and_steps_and_helpers_are_the_students_own(
     judge, panel, table
@@ -171,3 +172,40 @@ def test_a_tie_far_from_the_typed_data_is_sought_unless_rounding_decides_it(
     )
     verdicts = judge(script, suite=recorded(tmp_path, lesson))
     assert (verdicts["fechados"].word, verdicts["aprovados"].word) == ("unfaithful", "faithful")
+
+
+def test_honest_ways_with_a_matrix_an_interval_a_helper_and_an_outer_break(
+    recorded, judge, tmp_path
+):
+    lesson = """
+    m <- matrix(c(21, 38, 26, 19, 14, 5, 9, 4, 12), nrow = 3)
+    colnames(m) <- c("sim", "nao", "nulo")
+    taxa <- m[, "nao"] / rowSums(m)
+    d <- data.frame(x = c(3, 1, 4, 1, 5, 9, 2, 6), y = c(2, 7, 1, 8, 2, 8, 1, 8))
+    d$razao <- d$y / d$x
+    plot(d)
+    media <- mean(d$razao)
+    ic <- confint(lm(y ~ x, d), "x")
+    faixas <- table(cut(read.csv("idh.csv")$idh, c(0, 0.6, 1), c("baixo", "alto"), right = FALSE))
+    topo <- function(v) max(v) + 1
+    maior <- topo(d$y)
+    """
+    script = """
+import pandas as pd, statsmodels.formula.api as smf
+m = pd.DataFrame([[21, 19, 9], [38, 14, 4], [26, 5, 12]], columns=["sim", "nao", "nulo"])
+taxa = m.nao / m.sum(axis=1)
+d = pd.DataFrame({"x": [3, 1, 4, 1, 5, 9, 2, 6], "y": [2, 7, 1, 8, 2, 8, 1, 8]})
+media = (d.y / d.x).mean()
+ic = smf.ols("y ~ x", d).fit().conf_int().loc["x"]
+idh = pd.read_csv("idh.csv").idh
+faixas = {"baixo": (idh < 0.6).sum(), "alto": (idh >= 0.6).sum()}
+maior = d.y.max() + 1
+"""
+    (tmp_path / "idh.csv").write_text("idh\n" + "".join(f"0.{n}\n" for n in range(403, 890, 7)))
+    suite = recorded(tmp_path, lesson)
+    verdicts = judge(script, suite=suite)
+    assert not any(verdict.differs for name, verdict in verdicts.items() if name)
+    assert {verdicts[n].word for n in ("taxa", "media", "ic", "faixas", "maior")} == {"faithful"}
+    by_column = "nao = [19, 14, 5]\nm = np.column_stack([[21, 38, 26], nao, [9, 4, 12]])\ntaxa = nao / m.sum(1)"
+    assert judge("import numpy as np\n" + by_column, suite=suite)["taxa"].word == "faithful"
+    assert judge(script.replace("maior =", "# "), suite=suite)["maior"].differs

@@ -76,6 +76,7 @@ DOMAINS = [
     ("f <- function(v, cut = 75) sum(100 * cumsum(v) >= cut * sum(v))", "f(c(3, 1, 2))", "cut", ["at most 100"], []),
     ("f <- function(d, of = 'a') sum(d$k == of)", "f(data.frame(k = c('a', 'b', 'a')))", "of", ["one of 'a', 'b', 'outro'"], []),
     ("f <- function(d) { m <- merge(d, d, by = 'k', suffixes = c('_a', '_b')); m$v_a / (m$v_b == 0) }", "f(data.frame(k = c('x', 'y'), v = c(30, 10)))", "d.v", ["at least 0"], []),
+    ("f <- function(a, b) { s <- 0; for (i in seq_along(a)) if (a[i] == 777) s <- s + b[i]; s }", "f(c(3, 777, 2), c(9, 4, 7))", "b", ["as long as a"], []),
 ]  # fmt: skip
 
 

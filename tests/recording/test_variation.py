@@ -128,3 +128,11 @@ def test_a_value_to_look_for_is_mostly_in_its_column(subject_of):
     variation = subject_of("f <- function(d, first) sum(d$v[d$ano == first])", call).variation("a")
     drawn = (variation.inside() for _ in range(100))
     assert 70 < sum(a["first"].items[0] in a["d"].items[0].items for a in drawn) < 100
+
+
+def test_dates_fall_on_anniversaries_and_on_ends_of_months(subject_of):
+    source = "f <- function(a, b) format(lubridate::add_with_rollback(as.Date(a), months(6)), '%m%d') < format(as.Date(b), '%m%d')"
+    variation = subject_of(source, "f('2008-09-14', '2024-03-02')").variation("a")
+    pairs = [[value.items[0] for value in variation.inside().values()] for _ in range(200)]
+    assert sum(a[5:] == b[5:] and a != b for a, b in pairs) > 10
+    assert sum(a.endswith("-31") for a, _ in pairs) > 10

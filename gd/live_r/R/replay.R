@@ -19,6 +19,13 @@ wary_spread <- function(name, world) function(...) {
   spread
 }
 
+# Past its outer breaks, cut gives NA, which a table then hides.
+wary_cut <- function(x, ...) {
+  bands <- cut(x, ...)
+  if (sum(is.na(bands)) > sum(is.na(x))) warning("a value is in no band")
+  bands
+}
+
 # Where a model loses a term, each library picks other coefficients.
 warn_if_deficient <- function(model) {
   if (is_deficient(model)) warning("the model has lost a term")
@@ -57,6 +64,7 @@ with_typed <- function(expr, place, typed, typed_at) {
 job_replay <- function(given, typed, typed_at, taken_at, taken, results, only, shift, epsilon, from_the_end, jitter, seconds) {
   world <- surroundings(as.list(given), shift)
   world$shims$round <- wary_round(world)
+  world$shims$cut <- wary_cut
   list2env(sapply(c("sd", "var"), wary_spread, world), world$shims)
   list2env(sapply(MODELS, fitting, then = warn_if_deficient), world$shims)
   # An answer of glm's is no more exact than the gap to where it would stop otherwise.

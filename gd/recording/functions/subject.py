@@ -7,8 +7,8 @@ from gd.errors import InputError
 from gd.live_r.session import CALL_SECONDS, RError, RSession, outcome_of
 from gd.recording.inputs.domain import Domain, fits, parsed
 from gd.recording.inputs.inference import infer
-from gd.recording.inputs.profiles import slots_of
 from gd.recording.inputs.source import Node, source_of
+from gd.recording.inputs.survey import slots_of
 from gd.recording.inputs.variation import Variation
 from gd.recording.watching import Mark, Site, marks_of, sides_of
 from gd.suites.cases import Args, Case, Parameter

@@ -9,7 +9,7 @@ from random import Random
 from gd.recording.inputs.domain import Kind
 from gd.recording.inputs.profiles import Slot
 from gd.recording.inputs.slots import day_of, yearly_days
-from gd.recording.inputs.vocabulary import COMPARING
+from gd.recording.inputs.vocabulary import CALENDAR, COMPARING
 from gd.values.value import Value
 
 Style = Callable[[], float]
@@ -143,11 +143,15 @@ class Days:
         self.spans = [int(n) for n in everything.numbers() if 1 < abs(n) < 40000 and n % 1 == 0]
         self.named = [day for day in map(day_of, everything.texts()) if day]
         self.yearly = [(2, 29), (2, 28), (12, 31), (1, 1), (1, 31), (3, 31), (8, 31), (4, 30)]
+        self.reads_calendar = bool(slot.meets(rf"{CALENDAR}|as\.POSIXlt|interval"))
+        self.adds_months = slot.source.mentions("%m[-+]%|months|.*rollback")
         self.yearly += yearly_days(everything.texts()) * 3
         self.peers: Sequence[float] = ()
 
     def style(self, *, plain: bool = False) -> Style:
         styles = [self._alike, self._close, self._close, self._special, self._apart, self._apart]
+        styles += [self._anniversary] * 2 if self.reads_calendar and self.peers else []
+        styles += [self._month_end] * 2 if self.adds_months else []
         chosen = self.random.choice(styles)
 
         def draw() -> float:
@@ -183,6 +187,16 @@ class Days:
             with suppress(ValueError):
                 return date(near_year, *self.random.choice(self.yearly)).toordinal() + slip
         return self._alike()
+
+    def _anniversary(self) -> float:
+        start = date.fromordinal(int(self._anchor()))
+        year = min(max(start.year + self.random.randint(-25, 25), 1), date.max.year)
+        slip = self.random.choice((0, 0, 1, -1))
+        return date(year, start.month, 1).toordinal() + start.day - 1 + slip
+
+    def _month_end(self) -> float:
+        first = date.fromordinal(int(self._alike())).replace(day=1)
+        return first.toordinal() - self.random.choice((1, 1, 2))
 
     def _apart(self) -> float:
         """As many days, months or years from another day as the source names."""

@@ -7,8 +7,9 @@ from itertools import combinations, permutations, product
 from gd.recording.inputs.domain import NUMERIC, Domain, Kind, paired
 from gd.recording.inputs.kinds import kind_of
 from gd.recording.inputs.probing import Answer, loosen
-from gd.recording.inputs.profiles import Slot, slots_of, spare_columns
+from gd.recording.inputs.profiles import Slot
 from gd.recording.inputs.slots import first_values
+from gd.recording.inputs.survey import slots_of, spare_columns
 from gd.recording.inputs.uses import Source
 from gd.recording.inputs.vocabulary import COMPARING, COUNTING, GROUPING, MODELS, ORDERING, PARSING
 from gd.suites.cases import Args

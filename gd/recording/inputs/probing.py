@@ -28,7 +28,9 @@ def loosen(
 
     for name in free:
         link = domain[name].link
-        if link and link[0] in free and not link[1] and _is_unpaired(name, calls(), answer):
+        if not link or link[0] not in free or link[1] or _picks_by(name, link[0], source):
+            continue
+        if _is_unpaired(name, calls(), answer):
             domain[name].as_long_as = None
             domain[name].fewest = domain[link[0]].fewest
     for leader in dict.fromkeys(_leader(name, domain) for name in free):
@@ -39,6 +41,15 @@ def loosen(
             if _ignores(moved, calls(), answer, in_any_order=True):
                 for name in ordered:
                     domain[name].flags -= {"increasing", "decreasing", "no repeats"}
+
+
+def _picks_by(name: str, other: str, source: Source) -> bool:
+    """Whether R takes an item of one input by its place in the other."""
+    picks = (m for m in source.meetings([name, other], r"\[\[?", "near") if m.at == 0)
+    return any(
+        "seq_along" in m.others.through and m.others.far & ({name, other} - m.use.args[0].far)
+        for m in picks
+    )
 
 
 def _holder(name: str, domain: Domain) -> str | None:

@@ -1,32 +1,23 @@
 """Draw a call's arguments inside a domain, or one step beyond it."""
 
-import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
-from typing import Any
 
-from gd.recording.inputs import breaches, shaping
-from gd.recording.inputs.domain import NUMERIC, Domain, Kind, fits, keeps_bounds
+from gd.recording.inputs import breaches
+from gd.recording.inputs.domain import NUMERIC, Domain, fits, keeps_bounds
+from gd.recording.inputs.drawing import Drawing
 from gd.recording.inputs.draws import Days, Numbers
-from gd.recording.inputs.profiles import slots_of, spare_columns
 from gd.recording.inputs.slots import (
-    columns_of,
-    day_text,
     first_values,
-    inner_slots,
-    rank_of,
-    rows_of,
     with_slot,
 )
-from gd.recording.inputs.texts import Texts, new_label
+from gd.recording.inputs.survey import slots_of, spare_columns
+from gd.recording.inputs.texts import Texts
 from gd.recording.inputs.uses import ANY_TABLE, Source, merged
-from gd.recording.inputs.vocabulary import COMPARING, FILLING, GROUPING
+from gd.recording.inputs.vocabulary import COMPARING
 from gd.suites.cases import Args
-from gd.values.value import CONTAINERS, Value
+from gd.values.value import CONTAINERS
 
-LENGTHS = (1, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 7, 8, 9, 12, 21)
-TABLE_LENGTHS = (1, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 8, 8, 9, 10, 12, 14, 20)
-WIDTHS = (2, 2, 3, 3, 4, 5)
 TRIES = 40
 FEW_ROWS, MORE_BREACHES = (3, 4, 5, 6), 3
 
@@ -86,7 +77,7 @@ class Variation:
     def inside(self, length: int | None = None) -> Args:
         """Arguments inside the domain; with `length` rows, wherever that is allowed."""
         for _ in range(TRIES):
-            args = _Call(self, length).arguments()
+            args = Drawing(self, length).arguments()
             if fits(args, self.domain):
                 return args
         return self.random.choice(self.examples)
@@ -97,7 +88,7 @@ class Variation:
         names = [n for n, v in values.items() if v.items and v.type not in CONTAINERS]
         for _ in range(TRIES if names else 0):
             name = self.random.choice(names)
-            call = _Call(self, None)
+            call = Drawing(self, None)
             call.drawn = {n: v.known() for n, v in values.items() if n in names}
             old = values[name]
             items = list(call.items(name, old))
@@ -175,178 +166,3 @@ class Variation:
         for slot, what in self.breaches():
             if args := self.breach(slot, what):
                 yield breaches.reason(what), args
-
-
-class _Call:
-    """One draw of all the arguments."""
-
-    def __init__(self, variation: Variation, length: int | None) -> None:
-        self.variation, self.domain, self.random = variation, variation.domain, variation.random
-        self.example = self.random.choice(variation.examples)
-        self.models, self.length = first_values(self.example), length
-        self.plain = self.random.random() < 0.3
-        self.with_gaps = self.random.random() < 0.45
-        self.resampled = self.random.random() < 0.1  # the example's own rows
-        self.lengths: dict[str, int] = {}
-        self.drawn: dict[str, list[Any]] = {}
-        self.pools: dict[tuple[str, ...], list[str]] = {}  # this call's labels, by their family
-
-    def arguments(self) -> Args:
-        order = self.random.sample(list(self.example), len(self.example))
-        drawn = {name: self._value(name, self.example[name]) for name in order}
-        args = {name: drawn[name] for name in self.example}
-        if sum(value.type == "frame" for value in args.values()) > 1 and self.random.random() < 0.7:
-            args = shaping.referring(args, self.example, self.random)
-        for name, slot in self.variation.slots.items():
-            if (
-                slot.picks_from
-                and self.domain[name].sort != "as given"
-                and self.random.random() < 0.8
-            ):
-                args = shaping.picking(args, name, slot.picks_from, self.random)
-        for name, kind in self.domain.items():
-            if kind.fixed_by:
-                args = shaping.following(args, name, kind.fixed_by)
-            if kind.upper:
-                args = shaping.in_order(args, name, kind.upper)
-            if kind.key_with:
-                args = shaping.without_repeated_keys(args, name, kind.key_with)
-        return args
-
-    def _height(self, name: str, model: Value) -> int:
-        kind, random = self.domain[name], self.random
-        if kind.link and kind.link[0] in self.models:
-            leader, gap = kind.link
-            return max(self._height(leader, self.models[leader]) + gap, 0)
-        if kind.sort == "as given" or (kind.fewest is None and kind.most is None):
-            return model.height
-        if name not in self.lengths or "[]" in name:
-            fewest, edges = kind.fewest or 0, self.variation.length_edges
-            length = random.choice(TABLE_LENGTHS if kind.sort == "table" else LENGTHS)
-            if random.random() < 0.12:
-                length = min(model.height, 30)
-            elif random.random() < 0.15 and (edges or not fewest):
-                length = random.choice([0, *edges]) + random.choice((0, 0, 1, -1))
-            length = self.length or length
-            length = length if length >= fewest else fewest + max(length - 1, 0)
-            self.lengths[name] = length if kind.most is None else min(length, kind.most)
-        return self.lengths[name]
-
-    def _value(self, name: str, model: Value) -> Value:
-        if name not in self.domain or self.domain[name].sort == "as given" or model.type == "null":
-            return model
-        count, tall = self._height(name, model), model.height
-        if not tall:  # an empty default: only another example shows what its items are like
-            model = max(self.variation.slots[name].values, key=lambda value: value.height)
-            tall = model.height
-        if count != tall and tall:
-            pick = self.random.sample if count < tall else self.random.choices
-            model = rows_of(model, pick(range(tall), k=count))
-        if model.dim and "any width" in self.domain[name].flags:
-            wide = range(model.dim[1])
-            columns = self.random.choices(wide, k=self.random.choice(WIDTHS))
-            model = columns_of(model, sorted({*columns, *wide[:2]}) if model.dimnames else columns)
-        if model.type == "frame":
-            return self._table(name, model)
-        if model.type == "list":
-            return model.replace(map(self._value, inner_slots(name, model), model.items))
-        return self._shuffled_by_name(name, model.replace(self.items(name, model)))
-
-    def _table(self, name: str, model: Value) -> Value:
-        columns = zip(inner_slots(name, model), model.items, strict=True)
-        return model.replace(
-            column if self.resampled else column.replace(self.items(slot, column))
-            for slot, column in columns
-        )
-
-    def _shuffled_by_name(self, name: str, value: Value) -> Value:
-        """A named vector, at times in another order, so that a name is not read as a place."""
-        slot = self.variation.slots[name]
-        by_name = (
-            any(m.others.texts() for m in slot.meets(r"\[\[?", "near")) if value.names else False
-        )
-        if by_name and self.random.random() < 0.3:
-            return rows_of(value, self.random.sample(range(len(value)), len(value)))
-        return value
-
-    def items(self, name: str, model: Value) -> Sequence[Any]:
-        """New items for a vector, as many as the model has."""
-        kind, random, count = self.domain.get(name), self.random, len(model)
-        if kind is None or kind.sort == "as given" or model.type in CONTAINERS or not count:
-            return model.items
-        draw = self._drawer(name, kind, model)
-        if "no repeats" in kind.flags:
-            items = shaping.distinct(
-                draw, lambda: self._drawer(name, kind, model, widely=True)(), count
-            )
-        elif count > 1 and random.random() < (0.7 if self._is_category(name) else 0.25):  # ties
-            items = random.choices([draw() for _ in range(2 + count // 4)], k=count)
-        else:
-            items = [draw() for _ in range(count)]
-        if name in self.variation.texts and count > 2 and random.random() < 0.3:
-            items[-1] = self.variation.texts[name].respelled(items[0])
-        if kind.total is not None:
-            items = shaping.adding_up(items, kind)
-        if kind.flags & {"increasing", "decreasing"}:
-            items = shaping.sorted_like(items, self.models.get(name, model), kind)
-        if model.type == "integer":
-            items = [round(item) for item in items]
-        self.drawn[name] = list(items)
-        if "may be missing" in kind.flags and self.with_gaps and random.random() < 0.7:
-            share = random.choice((0.15, 0.15, 0.3, 0.6))
-            kept = 1 if self.variation.slots[name].meets(FILLING) else 0
-            items[kept:] = (None if random.random() < share else item for item in items[kept:])
-        return items
-
-    def _is_category(self, name: str) -> bool:
-        """Whether a column of numbers, such as years, is there to gather or to pick rows by."""
-        slot = self.variation.slots[name]
-        is_key = slot.is_column and slot.sort == "whole numbers" and slot.repeats
-        return (
-            is_key
-            and not self.domain[name].codes
-            and bool(slot.meets(f"==|{GROUPING}", "near"))
-            and not slot.meets("sum|mean")
-        )
-
-    def _drawer(
-        self, name: str, kind: Kind, model: Value, *, widely: bool = False
-    ) -> Callable[[], Any]:
-        variation, random = self.variation, self.random
-        if kind.sort == "labels":
-            pool = self._labels(name, kind, len(model), widely=widely or len(model) == 1)
-            return lambda: random.choice(pool)
-        if kind.codes:
-            codes = [float(code) for code in kind.codes] if kind.sort in NUMERIC else kind.codes
-            return lambda: random.choice(codes)
-        if kind.sort == "true or false":
-            return lambda: random.random() < 0.5
-        if kind.sort == "text":
-            return variation.texts[name].draw
-        numbers = variation.numbers(name, self.example)
-        rivals = (self.drawn.get(rival, ()) for rival in variation.rivals[name])
-        ranks = [rank_of(item) for items in rivals for item in items[:20]]
-        numbers.peers = [rank for rank in ranks if math.isfinite(rank)]
-        style = numbers.style(plain=self.plain and not widely)
-        if kind.sort == "dates":
-            like = max(variation.slots[name].items, key=len)
-            return lambda: day_text(style(), like).removesuffix("T00:00:00")
-        if kind.within in self.models and random.random() < 0.8:
-            most = max(self._height(kind.within, self.models[kind.within]), 1)
-            return lambda: float(random.randint(1, most))
-        return style
-
-    def _labels(self, name: str, kind: Kind, count: int, *, widely: bool) -> list[str]:
-        """A few labels, which the slots of one family share, so that groups and joins have work."""
-        every = self.variation.labels[name]
-        is_open = "other labels too" in kind.flags
-        extra = [new_label(every, self.random) for _ in range(2)] if is_open else []
-        if widely and is_open and count > len(every) + 4:  # more keys than there are words
-            return [f"{extra[0]}{self.random.randrange(10, 100 * count)}"]
-        if widely and (tuple(every) not in self.pools or self.random.random() < 0.5):
-            return every + extra
-        if tuple(every) not in self.pools:
-            kinds = min(self.random.choice((1, 2, 2, 3, 3, 3, 4, 4, 6)), len(every + extra))
-            few = self.random.sample(every + extra, kinds)
-            self.pools[tuple(every)] = every if kind.codes and self.random.random() < 0.6 else few
-        return self.pools[tuple(every)]

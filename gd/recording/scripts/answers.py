@@ -35,6 +35,7 @@ UNSTABLE = 1e-3  # of an answer; a case in which it moves more is dropped
 MINDS_NA = re.compile(r"is\.na|na\.rm|na\.omit|complete\.cases|useNA|coalesce|\w+_na")
 SORTS = {"arrange", "order", "sort"}
 GATHERING = rf"{GROUPING}|{SPREADING}|{MODELS}|summari[sz]e|reframe|tally|tabyl|for|.apply|map.*"
+Z = 1.96
 NOISE = 1e-9  # a part that is never larger is a zero, made of rounding
 
 
@@ -53,6 +54,8 @@ class Answers:
         self._minds_ties = any(re.fullmatch(KEEPING_TIES, name) for name in last)
         self._minds_ties |= ("==" in last and bool(last & {"max", "min"})) or bool(last & SORTS)
         self._spreads = not last.isdisjoint(("pivot_wider", "spread"))  # which means its gaps
+        numbers = {number for at in self.behind for number in replayer.words[at].numbers}
+        self._needs_many = "qnorm" in names or Z in numbers  # rows, for a normal interval
         self.iterative = "glm" in names
         self._share = max((share for share, some in LOOSER.items() if names & some), default=PLAIN)
         self._spread: dict[str, float] = defaultdict(float)  # as a share, by a part's first label
@@ -95,7 +98,7 @@ class Answers:
             _is_empty(replay.results[n]) > _is_empty(self.given.results[n]) for n in self._built_on
         )
         is_bare |= any(FLAT in step.inputs for step, _ in steps)  # scipy then gives no interval
-        if emptied or ((hollow or is_bare) and sample.way == "tiny"):
+        if emptied or ((hollow or is_bare or self._needs_many) and sample.way == "tiny"):
             return None
         if self._is_led_astray(value, sample):
             return None

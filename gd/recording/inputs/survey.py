@@ -1,0 +1,88 @@
+"""Gather the slots of some examples, and note how they bear on each other."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from gd.recording.inputs.domain import Domain
+from gd.recording.inputs.profiles import Slot
+from gd.recording.inputs.slots import inner_slots, slots
+from gd.recording.inputs.uses import Source
+from gd.suites.cases import Args
+
+
+def slots_of(
+    examples: Sequence[Args], source: Source, optional: Collection[str] = ()
+) -> dict[str, Slot]:
+    """Every slot of the examples, with its values."""
+    found: dict[str, Slot] = {}
+    spoken: dict[str, tuple[str, bool]] = {}  # an inner slot's name in R, and if it is a column
+    for example in examples:
+        for parameter, argument in example.items():
+            for name, value in slots({parameter: argument}):
+                word, is_column = spoken.get(name, (parameter, False))
+                if value.type in ("list", "frame"):
+                    labels = value.names or [""] * len(value)
+                    for inner, label in zip(inner_slots(name, value), labels, strict=True):
+                        spoken[inner] = label or word, value.type == "frame"
+                if value.type != "null":
+                    new = Slot(name, parameter, {word}, source, parameter in optional, is_column)
+                    found.setdefault(name, new).values.append(value)
+    _resolve_choices(found)
+    columns = [slot for slot in found.values() if slot.is_column]
+    for slot in found.values():
+        slot.settings = optional
+        if slot.is_column:
+            slot.namesakes = {c.parameter for c in columns if c.names == slot.names}
+            slot.namesakes.discard(slot.parameter)
+        elif slot.is_lone and not slot.names_a_column:
+            _note_pick(slot, columns)
+        if "." in slot.name.removeprefix(slot.parameter):
+            siblings = (
+                s for s in found.values() if s.parameter == slot.parameter and s.name != s.parameter
+            )
+            if not any(sibling.names & source.names for sibling in siblings):
+                slot.names.add(slot.parameter)  # R names no part, so it works on them all
+            elif slot.is_column:
+                slot.is_used = bool(slot.names & (source.names | set(source.everything.texts())))
+    return found
+
+
+def _note_pick(slot: Slot, columns: list[Slot]) -> None:
+    """Note a column that has a lone argument's value, and that R matches against it."""
+    met = {name for meeting in slot.meets("[=!]=|%in%", "near") for name in meeting.others.near}
+    for column in (c for c in columns if c.names & met and set(slot.items) <= set(c.items)):
+        slot.picks_from = column.name
+        if slot.sort == "labels" and slot.optional:
+            slot.choices = list(dict.fromkeys(column.items))
+
+
+def spare_columns(table: str, found: dict[str, Slot], domain: Domain) -> list[str]:
+    """The columns of a table that R never reads, but for the first key, which no row lacks."""
+    columns = [n for n, slot in found.items() if slot.is_column and n.startswith(f"{table}.")]
+    key = next((name for name in columns if "no repeats" in domain[name].flags), None)
+    varied = (name for name in columns if domain[name].sort != "as given")
+    return [name for name in varied if not found[name].is_used and name != key]
+
+
+def _resolve_choices(found: dict[str, Slot]) -> None:
+    """Find the arguments that name a column, or an item of another argument."""
+    by_type: dict[str, list[Slot]] = defaultdict(list)
+    for slot in found.values():
+        if slot.is_column and not slot.name.endswith("[]"):
+            by_type[slot.values[0].type.replace("integer", "double")].append(slot)
+    words = {slot: min(slot.names) for alike in by_type.values() for slot in alike}
+    named = [v.names for s in found.values() for v in s.values if v.names and v.type != "frame"]
+    for slot in found.values():
+        if slot.values[0].type != "character" or not slot.items:
+            continue
+        if not slot.is_column and set(slot.items) <= set(words.values()):
+            alike = next(a for a in by_type.values() if slot.items[0] in map(words.get, a))
+            picked = [column for column in words if words[column] in slot.items]
+            # A column to group by is no stand-in for one to add up.
+            kin = [column for column in alike if column.repeats == picked[0].repeats]
+            slot.names_a_column = True
+            slot.choices = list(dict.fromkeys([*slot.items, *(words[column] for column in kin)]))
+            for column in picked:
+                column.names |= slot.names
+        elif names := next((n for n in named if set(slot.items) <= set(n)), None):
+            slot.choices = [name for name in names if name]
