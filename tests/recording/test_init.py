@@ -194,11 +194,10 @@ def test_a_helper_may_be_left_out_or_written_otherwise_but_not_wrongly(
         verdicts = judge(source, suite=(suite, read_golden(suite)))
         return verdicts["pontos"].word, verdicts["total"].word
 
-    inline = "def total(gs): return sum(7 if g > 2 else 3 for g in gs)"
-    by_item = "def pontos(g): return 7 if g > 2 else 3\ndef total(gs): return sum(map(pontos, gs))"
-    whole = (
-        "def pontos(g): return [7 if n > 2 else 3 for n in g]\ntotal = lambda gs: sum(pontos(gs))"
-    )
+    # 0 * NaN keeps a gap, as ifelse does.
+    inline = "def total(gs): return sum(7 if g > 2 else 3 + 0 * g for g in gs)"
+    by_item = "def pontos(g): return 7 if g > 2 else 3 + 0 * g\ndef total(gs): return sum(map(pontos, gs))"
+    whole = "def pontos(g): return [7 if n > 2 else 3 + 0 * n for n in g]\ntotal = lambda gs: sum(pontos(gs))"
     assert words(inline) == words(by_item) == ("not checked", "faithful")
     assert words(whole) == ("faithful", "faithful")
     for slip in (("> 2", ">= 2"), ("7 if", "8 if")):
