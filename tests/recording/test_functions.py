@@ -227,3 +227,9 @@ def test_a_function_that_is_handed_on_by_name_has_its_mutant_exposed(recorded):
     target = recorded(source, "f(c('A61 31/00; C07 401/04', 'H04 9/32'))")[1].functions["f"]
     (dropped,) = (m for m in target.mutants if "identity" in "".join([m.name, *m.alike]))
     assert dropped.answers
+
+
+def test_an_iterative_model_is_as_exact_as_its_stopping_rule(recorded):
+    call = "f(c(1, 9, 2, 7, 4, 6, 12, 3), c(1, 0, 1, 1, 0, 0, 0, 1))"
+    target = recorded("f <- function(x, y) coef(glm(y ~ x, binomial))", call)[1].functions["f"]
+    assert target.cases[0].role == "graded" and 1e-8 < target.cases[0].tolerance < 1e-3

@@ -83,7 +83,7 @@ jittered <- function(name, pattern) {
 # Stands in for one of the models of stats, with another `control` or a step after it.
 fitting <- function(name, control = NULL, then = identity) function(...) {
   call <- match.call(getExportedValue("stats", name), sys.call(), envir = parent.frame())
-  call[[1]] <- call("::", quote(stats), as.name(name))
+  call[[1]] <- call(":::", quote(stats), as.name(name))  # a variant's `::` leads back here
   if (length(control)) call$control <- control
   then(eval(call, parent.frame()))
 }
