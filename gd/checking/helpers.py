@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from gd.checking.verdicts import Run, Verdict, because
+from gd.checking.verdicts import Run, Verdict, unchecked
 from gd.explaining.evidence import Note
 from gd.suites.r_source import callers
 from gd.suites.trial import Trial
@@ -16,11 +16,13 @@ def excused(name: str, trials: list[Trial] | None, run: Run) -> Verdict | None:
     trials of all that is required.
     """
     if trials is None:
-        return _unchecked(name, "not-required", "it is not there, and it is not required")
+        detail = f"{name}: it is not there, and it is not required"
+        return unchecked(name, Note("not-required"), detail, optional=True)
     passes = [run.trials[user][0].passed for user in _users(name, run) if run.trials.get(user)]
     # One that gives no answer cannot be behind any right one, but a wrong value may go unseen.
     if trials[0].failed and any(passes) and (all(passes) or trials[0].obtained.value is None):
-        return _unchecked(name, "other-step", "it is a helper, written in its own manner")
+        detail = f"{name}: it is a helper, written in its own manner"
+        return unchecked(name, Note("other-step"), detail, optional=True)
     return None
 
 
@@ -36,9 +38,3 @@ def _users(name: str, run: Run) -> Iterator[str]:
         variable = spec.variable(result)
         if spec.results[result].required and direct & {variable, *recipes[variable].needs}:
             yield result
-
-
-def _unchecked(name: str, code: str, why: str) -> Verdict:
-    verdict = because(name, "not checked", Note(code))
-    verdict.optional, verdict.detail = True, f"{name}: {why}"
-    return verdict

@@ -11,7 +11,7 @@ from gd.checking.results import ResultExaminer, result_examiners
 from gd.checking.ruling import Examiner, rule
 from gd.checking.runs import ScriptRunner, data_files
 from gd.checking.unjudged import unloadable
-from gd.checking.verdicts import Judgement, Run, Verdict, because
+from gd.checking.verdicts import Judgement, Run, Verdict, because, unchecked
 from gd.explaining.evidence import Note
 from gd.sandbox.candidate import Candidate
 from gd.sandbox.pool import Pool
@@ -84,9 +84,8 @@ def asked(suite: Suite, golden: Golden, *, port: bool = False) -> list[str]:
 def set_aside(suite: Suite, golden: Golden) -> Iterator[Verdict]:
     """A verdict of "not checked" for each target that the suite had to leave out."""
     for name, why in (suite.spec.set_aside | golden.set_aside).items():
-        verdict = because(name, "not checked", Note("set-aside", {"reason": why}))
-        verdict.detail, verdict.optional = f"{name} was set aside: {why}", True
-        yield verdict
+        cause = Note("set-aside", {"reason": why})
+        yield unchecked(name, cause, f"{name} was set aside: {why}", optional=True)
 
 
 def _with_data(code: Load, suite: Suite, golden: Golden) -> Load:

@@ -12,7 +12,7 @@ from gd.checking.runs import ScriptRunner, Sighting, StandIns
 from gd.checking.script_evidence import script_evidence
 from gd.checking.script_workbench import ScriptWorkbench
 from gd.checking.unjudged import unloadable
-from gd.checking.verdicts import Verdict, because
+from gd.checking.verdicts import Verdict, because, unchecked
 from gd.explaining.evidence import Evidence, Note
 from gd.sandbox.protocol import LACKS
 from gd.sandbox.script_protocol import Site
@@ -285,9 +285,8 @@ class ResultExaminer:
         return self._unchecked("own-draw-seeded" if seeded else "own-draw", optional=True)
 
     def _unchecked(self, code: str, optional: bool, **details: str) -> Verdict:
-        verdict = because(self.name, "not checked", Note(code, {"target": self.name} | details))
-        verdict.optional, verdict.detail = optional, f"{self.name}: {UNCHECKED[code]}"
-        return verdict
+        cause = Note(code, {"target": self.name} | details)
+        return unchecked(self.name, cause, f"{self.name}: {UNCHECKED[code]}", optional=optional)
 
     def _absent(self) -> Verdict:
         if problem := next(iter(self.runner.damage), None):

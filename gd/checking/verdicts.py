@@ -69,9 +69,9 @@ class Judgement:
         """The exit status: 0 agrees, 1 differs, 2 could not check."""
         if any(verdict.differs for verdict in self.verdicts):
             return 1
-        unchecked = [verdict for verdict in self.verdicts if verdict.word == "not checked"]
-        nothing_ran = len(unchecked) == len(self.verdicts)
-        return 2 if nothing_ran or not all(verdict.optional for verdict in unchecked) else 0
+        left = [verdict for verdict in self.verdicts if verdict.word == "not checked"]
+        nothing_ran = len(left) == len(self.verdicts)
+        return 2 if nothing_ran or not all(verdict.optional for verdict in left) else 0
 
     @property
     def agrees(self) -> bool:
@@ -81,6 +81,13 @@ class Judgement:
 def because(target: str, word: Word, cause: Note) -> Verdict:
     """A verdict that took no case to reach."""
     return Verdict(target, word, explanation=Explanation([cause]))
+
+
+def unchecked(target: str, cause: Note, detail: str, *, optional: bool) -> Verdict:
+    """The verdict "not checked", with its line for the parity table."""
+    verdict = because(target, "not checked", cause)
+    verdict.detail, verdict.optional = detail, optional
+    return verdict
 
 
 def not_run(target: str, against: str, why: str = "", *, live: bool = False) -> Verdict:

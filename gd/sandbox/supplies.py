@@ -71,12 +71,13 @@ class Supplies:
         sides = Outcome(value=given.usual), Outcome(value=from_python(self.variables[site.name]))
         reading = Reading(frozenset(map(str, given.usual.names or ())), lone=False)
         same = not compare(*sides, Tolerance(relative=1e-12), reading).differences
-        if not same:
-            return
-        # A step that leaves the lesson's data as it is would be lost with the statement's value.
-        tidies = TIDYING.search(ast.unparse(self.sketches.all[site.at].statement.node))
-        if given.value == given.usual or (not tidies and self._replace(site.name, given.value)):
+        if same and (given.value == given.usual or self._replace_untidied(site, given.value)):
             self.seen.supplied[given.name] = site
+
+    def _replace_untidied(self, site: Site, value: Value) -> bool:
+        """Replace a variable, unless its statement also sorts or cleans: that would be lost."""
+        code = ast.unparse(self.sketches.all[site.at].statement.node)
+        return not TIDYING.search(code) and self._replace(site.name, value)
 
     def _put_short_draw(self, site: Site, given: Supplied) -> None:
         """From a table with too few rows, R draws them all, and Python's libraries refuse."""
