@@ -32,10 +32,11 @@ DROPPED <- c(
 )
 # Calls that can do without any one of their arguments, from this position on.
 LISTS_FROM <- c(filter = 3, arrange = 3, group_by = 3, distinct = 3, drop_na = 3, order = 2, case_when = 2)
-TAKE_PATTERNS <- "^(g?sub|grepl?|g?regexp?[rc]|strsplit|regex|str_(detect|count|extract|match|remove|replace|split|starts|ends|subset).*)$"
+TAKE_PATTERNS <- "^(g?sub|grepl?|g?regex(pr|ec)?|strsplit|str_(detect|count|extract|match|remove|replace|split|starts|ends|subset).*)$"
+LIKE_A_PATTERN <- "\\\\[bdsw.$]|\\[[^]]+\\][*+?{]|\\w[|]\\w|%[dwu]"  # wherever it is written, as in a variable
 TEXT_EDITS <- c(
-  "^\\^" = "", "\\$$" = "", "\\\\b" = "", "\\\\[.]" = ".", "\\[([^]^\\\\])[^]]\\]" = "[\\1]",
-  "([^(\\\\])[?+]" = "\\1", "%d(.)%m" = "%m\\1%d", "%w" = "%u", "%u" = "%w"
+  "^\\^" = "", "(?<!\\\\)\\$$" = "", "\\\\b" = "", "\\\\[.]" = ".", "\\[([^]^\\\\])[^]]\\]" = "[\\1]",
+  "(?<=[^(\\\\])[?+*]" = "", "%d(.)%m" = "%m\\1%d", "%w" = "%u", "%u" = "%w", "[^|()]+\\|" = "", "\\|[^|()]+(?=\\)|$)" = ""
 )
 SILENT <- c("stop", "stopifnot", "warning", "message", "cat", "print", "abort")  # no part of the result
 MAPPING <- "^(.apply|map(_.*)?|Map)$"  # these are handed a function by its name
@@ -49,13 +50,14 @@ other_constants <- function(x) {
 
 # A pattern without one of its alternatives, anchors, escapes or quantifiers; a date format, misread.
 other_texts <- function(text, head) {
-  if (!is.character(text) || is.na(text) || !(grepl(TAKE_PATTERNS, head) || grepl("%[dwu]", text))) return(list())
-  found <- gregexpr("[^|()]+\\||\\|[^|()]+(?=\\)|$)", text, perl = TRUE)[[1]]
-  last <- regexpr("\\|[^|()]+(?=\\)|$)", text, perl = TRUE)
-  starts <- c(found, last)
-  ends <- starts + c(attr(found, "match.length"), attr(last, "match.length"))
-  fewer <- paste0(substring(text, 1, starts - 1), substring(text, ends))[starts > 0]
-  as.list(setdiff(c(fewer, mapply(sub, names(TEXT_EDITS), TEXT_EDITS, text, USE.NAMES = FALSE)), c(text, "")))
+  if (!is.character(text) || is.na(text) || !(grepl(TAKE_PATTERNS, head) || grepl(LIKE_A_PATTERN, text, perl = TRUE))) return(list())
+  at_each_place <- function(old, new) {
+    found <- gregexpr(old, text, perl = TRUE)[[1]]
+    rest <- found + attr(found, "match.length")
+    pieces <- substring(text, found, rest - 1)
+    paste0(substring(text, 1, found - 1), if (nzchar(new)) sub(old, new, pieces, perl = TRUE), substring(text, rest))[found > 0]
+  }
+  as.list(setdiff(unlist(Map(at_each_place, names(TEXT_EDITS), TEXT_EDITS), use.names = FALSE), c(text, "")))
 }
 
 # Whether a statement only stops or prints.

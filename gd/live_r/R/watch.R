@@ -8,6 +8,7 @@ MOST_HITS <- 30  # of one site in one call, so that a long loop stays quick
 COMPARISONS <- c("<", "<=", ">", ">=", "==", "!=")
 PREDICATES <- "^(is[.](na|nan|null|finite|infinite)|%in%|&&?|[|][|]?|any|all|anyNA|nzchar|duplicated|grepl|str_(detect|starts|ends)|(start|end)sWith|between)$"
 RANKING <- c("order", "rank", "min_rank", "dense_rank", "desc", "which.max", "which.min")
+RANKING_ROWS <- c("slice_max", "slice_min")  # by their second argument
 FIRST_KEY <- c(order = 2, arrange = 3)  # its place in the call
 BOUNDS <- c(pmin = ">", pmax = "<")  # with the test by which the second value is taken
 MODELS <- c("lm", "glm", "aov")
@@ -203,6 +204,9 @@ watched_code <- function(expr, statement = NULL) {
     keys <- if (head %in% names(FIRST_KEY)) setdiff(seq_along(expr), c(seq_len(FIRST_KEY[[head]] - 1), which(nzchar(names(expr)))))
     if (length(keys) > 2 && !"..." %in% all.names(original)) {
       expr[[max(keys)]] <- as.call(c(quote(.gd_keys), site("accident", original), expr[[max(keys)]], as.list(original)[utils::head(keys, -1)]))
+    }
+    if (head %in% RANKING_ROWS && length(expr) > 2 && !isTRUE(nzchar(names(expr)[3])) && !"{" %in% all.names(original[[3]])) {
+      return(`[[<-`(expr, 3, call(".gd_rank", site("rank", original[[3]]), expr[[3]])))
     }
     if (!takes_data) return(expr)
     if (head == "round") return(watch_first(".gd_round", "edge", unname(as.list(original)[-(1:2)])))

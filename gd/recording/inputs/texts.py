@@ -14,6 +14,7 @@ LABELS = ("bairro", "dano", "herdeiro", "juizado", "multa", "norte", "queixa", "
 SHORT = ("ana", "rui", "lei", "li", "ivo")
 ACCENTED = ("ação", "óbito", "ética", "execução", "réu", "índice", "água", "pensão")
 SPLITTING = r"strsplit|str_split.*|utf8ToInt"
+PUNCTUATION = ("({})", "{},", "{};", "{}:", '"{}"')
 PHRASE = 3  # a shorter match is a character or two, and no word
 
 
@@ -62,7 +63,8 @@ class Texts:
         self.counts_kinds = bool(
             slot.meets("unique|n_distinct|duplicated") and slot.meets(SPLITTING)
         )
-        self.finds_all = bool(slot.meets("gregexp?[rc]|str_(extract|match)_all"))
+        self.finds_all = bool(slot.meets("gregex(pr|ec)|str_(extract|match)_all"))
+        self.minds_boundaries = bool(re.search(r"\\[bW]|:punct:", " ".join(slot.patterns())))
         self.is_chopped = bool(
             slot.meets(r"strsplit|str_(split|count).*|word|nchar|g?sub|str_re.*")
         )
@@ -102,6 +104,8 @@ class Texts:
             edits.append(self._with_match_twice)
         if len(self.words) > len(self.models):
             edits += [self._without_a_word, self._spliced, self._shortened]
+        if self.minds_boundaries:
+            edits.append(self._punctuated)
         if self.is_chopped or not self.patterns:
             edits.append(lambda text: self._with_word(text, self.random.choice(LABELS + SHORT)))
             if "accents" in self.flags:
@@ -162,6 +166,15 @@ class Texts:
             return text
         words[at] = cased_like(word, words[at])
         return " ".join(words)
+
+    def _punctuated(self, text: str) -> str:
+        """With marks, and not only blanks, around some of its words."""
+
+        def marked(word: str) -> str:
+            is_chosen = word.isalpha() and self.random.random() < 0.4
+            return self.random.choice(PUNCTUATION).format(word) if is_chosen else word
+
+        return " ".join(map(marked, text.split(" ")))
 
     def _without_a_word(self, text: str) -> str:
         words = text.split(" ")

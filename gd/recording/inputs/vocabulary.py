@@ -27,7 +27,7 @@ SIZED_BY_THE_REST = (
     r"\[\[?|diff|lag|lead|embed|head|tail|rep|rep_len|round|signif|substr(ing)?|matrix|strrep"
     r"|formatC|format|slice(?!_m).*|str_(sub|pad|dup|trunc)|roll.*|sample(_n)?|ntile"
 )
-PATTERN_FIRST = r"g?sub|grepl?|g?regexp?[rc]"
+PATTERN_FIRST = r"g?sub|grepl?|g?regex(pr|ec)"
 PATTERN_SECOND = (
     r"strsplit|(start|end)sWith|separate.*"
     r"|str_(detect|count|extract|match|remove|replace|split|starts|ends|subset|locate|which).*"
