@@ -18,6 +18,7 @@ ROWS_FOR_A_MODEL, ROWS_FOR_A_TEST = 12, 3
 ODDS = 20  # to one, against a pattern in the examples being chance
 AMOUNT = 100  # a whole number this large is more likely money than a count
 SPANNING = r"-|while|:|seq|seq\.Date|difftime|interval|between|runif|substr|substring|str_sub"
+PROPORTIONS = r"(binom|prop)\.test|[dp]binom"
 STOPS = "stop|stopifnot|abort|cli_abort|assert_that"
 
 
@@ -129,7 +130,8 @@ def relate(slots: dict[str, Slot], domain: Domain, examples: Sequence[Args]) -> 
         pairs = [pair for a, b in both for pair in paired(a, b)] if aligned else []
         below = any(a < b for a, b in pairs) and all(a <= b for a, b in pairs)
         if below and any(low.items) and _bound_each_other(low, high):
-            if dates or any(a == b for a, b in pairs) or _may_be_equal(low, high):
+            is_closed = _may_be_equal(low, high) or _is_part_of(low, high)
+            if dates or is_closed or any(a == b for a, b in pairs):
                 kind.up_to = high.name
             else:
                 kind.less_than = high.name
@@ -169,9 +171,20 @@ def _bound_each_other(low: Slot, high: Slot) -> bool:
         return False
     if speaks_of_their_gap(r"abs|sign|\^", set()):  # a distance has no direction
         return False
+    if _is_part_of(low, high):
+        return True
     if face_to_face(SPANNING):
         return low.is_lone or high.is_lone or low.is_dates or low.is_column
     return low.is_lone and high.is_lone and bool(rivals(low) & rivals(high))  # a floor, a ceiling
+
+
+def _is_part_of(low: Slot, high: Slot) -> bool:
+    """Whether R takes one as the successes in the other, or takes their ratio from 1."""
+    calls = (m for m in low.meets(rf"/|{PROPORTIONS}", "near") if m.at == 0)
+    used = {m.use.call for m in calls if high.names & m.others.near}
+    rests = (m for m in low.meets("-") if m.at == 1 and m.others.constants == (1,))
+    has_a_rest = any(m.use.args[1].far == low.names | high.names for m in rests)
+    return bool(used - {"/"} or (used and has_a_rest))
 
 
 def _may_be_equal(low: Slot, high: Slot) -> bool:
