@@ -74,7 +74,7 @@ class Spec(Data):
     module: str = ""
     seconds: Annotated[float, msgspec.Meta(gt=0, le=86400)] = 55
     effort: Annotated[float, msgspec.Meta(gt=0, le=100)] = 1  # of `record`, as a multiple
-    most_cases: Annotated[int, msgspec.Meta(ge=1, le=5000)] = 150  # usual ones, for a function
+    most_cases: Annotated[int, msgspec.Meta(ge=1, le=5000)] = 200  # usual ones, for a function
     seed: int = 0  # of the hidden cases
     feedback: Literal["fix", "line"] = "fix"  # whether students are shown the tested change
     fragile: Annotated[float, msgspec.Meta(ge=0, le=1)] = 1  # the share of its points that it earns

@@ -24,6 +24,36 @@ def test_the_search_reaches_ties_and_says_what_it_never_reached(recorded):
     assert "3 * a + 17 >= b -> 3 * a + 17 > b" not in strength.survivors
 
 
+def test_a_computed_edge_has_cases_a_cent_to_either_side(recorded):
+    source = "f <- function(income, people) ifelse(sum(income) / people <= 379.5, 1, 0)"
+    cases = recorded(source, "f(c(812.4, 250.75), 4)")[1].functions["f"].graded()
+    gaps = {
+        round(sum(c.args["income"].items) - 379.5 * c.args["people"].items[0], 6) for c in cases
+    }
+    assert {-0.01, 0.01} <= gaps
+
+
+def test_the_search_goes_on_while_it_is_asked_to_and_has_work_left(subject_of):
+    subject = subject_of(FINE, "f(120)")
+    search = Search(subject, "f")
+    found = list(search.further(20_000))
+    assert found == search.inside and len(found) > 20
+    assert subject.work < 40_000
+
+
+def test_a_word_boundary_meets_marks_and_not_only_blanks(recorded):
+    source = r"f <- function(t) lengths(regmatches(t, gregexpr('\\bdano\\b', t)))"
+    cases = recorded(source, "f('houve dano moral e dano material')")[1].functions["f"].graded()
+    assert any(re.search(r'dano[,;:)"]', case.args["t"].items[0]) for case in cases)
+
+
+def test_a_pattern_in_a_variable_is_mutated_at_each_place(r, suite_of):
+    suite_of(r"""f <- function(t) { p <- "\\ba\\b|c+"; grepl(p, t) }""", "f('a c')")
+    names = " ".join(mutant["name"] for mutant in r.ask("mutants", name="f", sources={}))
+    for mutated in (r'"a\\b|c+"', r'"\\ba|c+"', r'"\\ba\\b|c"', '"c+"'):
+        assert mutated in names
+
+
 def test_one_source_gives_one_golden_and_fresh_cases_are_new_and_inside(r, recorded):
     suite, golden = recorded(FINE, "f(120)")
     assert to_plain(recorded(FINE, "f(120)")[1]) == to_plain(golden)

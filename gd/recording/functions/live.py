@@ -10,7 +10,7 @@ from gd.files import read_text
 from gd.live_r.session import RSession
 from gd.recording.functions.calibration import calibrate
 from gd.recording.functions.fairness import fair_case
-from gd.recording.functions.subject import Subject, work_of
+from gd.recording.functions.subject import Subject, key_of, work_of
 from gd.recording.watching import has_tie
 from gd.suites.cases import LIVE, Case, Oracle
 from gd.suites.golden import Golden
@@ -46,12 +46,12 @@ def fresh_cases(
     spec, known = suite.spec.functions[name], golden.functions[name].graded()
     examples = [case for case in known if case.name in spec.cases] or known[:1]
     subject = Subject(r, name, examples, spec.domain)
-    variation, seen = subject.variation(f"fresh {seed}"), {repr(case.args) for case in known}
+    variation, seen = subject.variation(f"fresh {seed}"), {key_of(case.args) for case in known}
     fresh: list[Case] = []
     count = min(count, max(WORK // work_of(examples[0].args, examples[0].expected), FEWEST))
     for _ in range(ROUNDS):
         drawn = (subject.draw(variation) for _ in range(count - len(fresh)))
-        calls = {text: args for args in drawn if (text := repr(args)) not in seen}
+        calls = {text: args for args in drawn if (text := key_of(args)) not in seen}
         seen.update(calls)
         outcomes = subject.run(list(calls.values()), ["traced" if exact else subject.watcher])
         for args, outcome in zip(calls.values(), outcomes, strict=True):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import combinations
 
 from gd.errors import InputError
-from gd.recording.functions.search import Find
+from gd.recording.functions.finds import Find
 from gd.recording.functions.subject import Subject
 from gd.suites.cases import JUMP, Case, Mutant
 from gd.suites.suite import Suite

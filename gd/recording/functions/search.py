@@ -1,17 +1,20 @@
 """Search a domain for calls that reach every branch and edge, and look just beyond it."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import replace
 
+from gd.recording.functions.aiming import Aiming, Shot
 from gd.recording.functions.fairness import HUGE, fair_case
-from gd.recording.functions.subject import Subject
+from gd.recording.functions.finds import Find
+from gd.recording.functions.subject import Subject, key_of
 from gd.recording.inputs.breaches import FEW_ITEMS
 from gd.recording.inputs.domain import fits
 from gd.recording.inputs.slots import first_values
-from gd.recording.inputs.steering import halfway, is_typed, towards_tie
-from gd.recording.inputs.vocabulary import COUNTING, OPAQUE
+from gd.recording.inputs.steering import halfway, towards_tie
+from gd.recording.inputs.vocabulary import COUNTING
 from gd.recording.watching import EQUAL, FALSE, OUTCOMES, TRUE, Mark, has_tie
-from gd.suites.cases import LONG_LOOP, Args, Case
+from gd.suites.cases import LONG_LOOP, Args
 
 BATCH = 20
 LEAST_CALLS, MOST_CALLS = 300, 1500
@@ -19,20 +22,11 @@ PATIENCE = 200  # calls with nothing new, while something is still unreached
 MIDDLING = (18, 30)  # rows
 LARGE = (60, 130, 1100)  # past the sizes at which R's tests, and students' shortcuts, change
 LARGEST = 2500  # values in a case
-TRIES_AT_LARGE, TRIES_BEYOND, TRIES_AT_A_REFUSAL = 24, 8, 12
+TRIES_AT_LARGE, TRIES_BEYOND, TRIES_AT_A_REFUSAL = 24, 12, 12
 TRIES_AT_HALVES = 20
-EACH_BREACH, SMALL_EXAMPLE = 4, 100
+EACH_BREACH, SMALL_EXAMPLE = 7, 100
 TRIES_AT_BORDERS, HALVINGS, EACH_BORDER, MOST_BORDERS = 150, 16, 2, 24
 LONG_WORK, LONG_RUNS = 20_000, 16  # each such run may take a student's loops a thousand passes
-
-
-@dataclass(eq=False)
-class Find:
-    """A fair case, and what R reached on it."""
-
-    case: Case
-    marks: frozenset[Mark] = frozenset()
-    gaps: dict[int, tuple[float, float]] = field(default_factory=dict)
 
 
 class Search:
@@ -47,27 +41,46 @@ class Search:
         self.beyond: dict[tuple[str, str], list[Find]] = defaultdict(list)  # by slot and reason
         self.stops: dict[str, Args] = {}  # where R stops by accident, by what real data brought
         self.by_mark: dict[Mark, list[Find]] = defaultdict(list)
-        self._seen = {repr(case.args) for case in subject.examples}
-        self._steered: Counter[int] = Counter()  # tries, by site
-        self._unsteered: dict[int, list[Find]] = defaultdict(list)
+        self.by_edge: dict[int, list[Find]] = defaultdict(list)  # aimed at a site
+        self._seen = {key_of(case.args) for case in subject.examples}
+        self._aiming = Aiming(subject, self.random)
 
     def explore(self, until: float) -> None:
-        """Draw calls; go on from those that reach something rare; and steer towards ties."""
+        """Draw calls; go on from those that reach something rare; and aim at edges."""
         calls = quiet = 0
         while self.subject.work < until and calls < MOST_CALLS * self.subject.effort:
             patience = PATIENCE * (2 if self._has_rare_marks() else 0.5)
             if calls >= LEAST_CALLS and quiet >= patience:
                 break
             known = len(self.by_mark)
-            batch = [*self._towards_ties(BATCH // 4), *self._near_the_rare(BATCH // 5)]
-            if self.subject.is_heavy or self.subject.source.mentions(COUNTING):
-                # More rows cost it little, and a group's total or a cell's count may need them.
-                batch += [self.subject.draw(self.variation, length) for length in MIDDLING]
-            batch += [self.subject.draw(self.variation) for _ in range(BATCH - len(batch))]
-            for find in self._tried(batch, fuel=self._fuel()):
-                self._keep(find)
+            self._round()
             calls += BATCH
             quiet = 0 if len(self.by_mark) > known else quiet + BATCH
+
+    def further(self, until: float) -> Iterator[Find]:
+        """Go on exploring, for as long as more finds are asked for."""
+        for _ in range(int(MOST_CALLS * self.subject.effort) // BATCH):
+            if self.subject.work >= until:
+                break
+            yield from self._round()
+
+    def _round(self) -> list[Find]:
+        """Try a batch of calls, and give what it finds inside the domain."""
+        shots = [
+            *self._aiming.at_ties(BATCH // 5),
+            *self._aiming.at_borders(BATCH // 7),
+            *self._near_the_rare(BATCH // 5),
+        ]
+        lengths: list[int | None] = []
+        if self.subject.is_heavy or self.subject.source.mentions(COUNTING):
+            # More rows cost it little, and a group's total or a cell's count may need them.
+            lengths += MIDDLING
+        lengths += [None] * (BATCH - len(shots) - len(lengths))
+        shots += (Shot(self.subject.draw(self.variation, length)) for length in lengths)
+        origins, known = {id(shot.args): shot for shot in shots}, len(self.inside)
+        for find in self._tried([shot.args for shot in shots], fuel=self._fuel()):
+            self._keep(find, origins[id(find.case.args)])
+        return self.inside[known:]
 
     def long_work(self) -> int:
         """The work past which a call has gone round its loops many times."""
@@ -170,8 +183,9 @@ class Search:
                     continue
                 if self.subject.work >= until and turn > (0 if refusal else 1):
                     continue
-                if turn == 1 and not refusal:
-                    args = self.variation.many_breaches(self._rich_call(slot), slot, what)
+                if turn % 2 and not refusal:
+                    rich = self._rich_call(slot, fullest=turn == 1)
+                    args = self.variation.many_breaches(rich, slot, what)
                 else:
                     args = self.variation.breach(slot, what, on_example=small and turn == 2)
                 if args:
@@ -182,8 +196,10 @@ class Search:
             if what == "fraction":
                 self.beyond[slot, "half"] = self._halves(slot, until)
 
-    def _rich_call(self, slot: str) -> Args:
-        """A call with a dozen rows or more in a slot, on which R has most to say."""
+    def _rich_call(self, slot: str, *, fullest: bool) -> Args:
+        """A call with a dozen rows or more in a slot; if `fullest`, where R has most to say."""
+        if not fullest:
+            return self.variation.inside(FEW_ITEMS)
 
         def richness(find: Find) -> tuple[int, int]:
             answer = find.case.expected.value
@@ -210,7 +226,7 @@ class Search:
         return found
 
     def _tried(self, calls: list[Args], brings: str = "", fuel: int = 0) -> list[Find]:
-        new = {text: args for args in calls if (text := repr(args)) not in self._seen}
+        new = {text: args for args in calls if (text := key_of(args)) not in self._seen}
         self._seen.update(new)
         outcomes = self.subject.run(list(new.values()), [self.subject.watcher], fuel)
         for args, outcome in zip(new.values(), outcomes, strict=True):
@@ -222,15 +238,16 @@ class Search:
             if (case := fair_case(self.subject, args, outcome, brings))
         ]
 
-    def _keep(self, find: Find) -> None:
+    def _keep(self, find: Find, shot: Shot) -> None:
         if find.case.role == "beyond":
             self.beyond["", find.case.reason].append(find)
             return
         self.inside.append(find)
         for mark in find.marks:
             self.by_mark[mark].append(find)
-        for site in find.gaps:
-            self._unsteered[site].append(find)
+        if shot.site:
+            self.by_edge[shot.site].append(find)
+        self._aiming.note(find, shot.parent)
 
     def _has_rare_marks(self) -> bool:
         sites = enumerate(self.subject.sites, 1)
@@ -238,7 +255,7 @@ class Search:
         outcomes = (Mark(site, 0, what) for site in tests for what in (TRUE, FALSE))
         return any(len(self.by_mark.get(mark, ())) < 2 * BATCH for mark in outcomes)
 
-    def _near_the_rare(self, count: int) -> list[Args]:
+    def _near_the_rare(self, count: int) -> list[Shot]:
         marks = sorted(self.by_mark)
         if not marks:
             return []
@@ -247,29 +264,7 @@ class Search:
             self.random.choice(self.by_mark[m])
             for m in self.random.choices(marks, weights, k=count)
         )
-        return [self.variation.near(find.case.args) for find in parents]
-
-    def _towards_ties(self, count: int) -> list[Args]:
-        """Calls aimed at the sites that have had the fewest ties, for the tries spent on them."""
-        ties: Counter[int] = Counter()
-        for mark, finds in self.by_mark.items():
-            ties[mark.site] += len(finds) if mark.what == EQUAL else 0
-        calls: list[Args] = []
-        for _ in range(count):
-            sites = sorted(site for site, finds in self._unsteered.items() if finds)
-            if not sites or len(calls) >= count:
-                break
-            site = min(sites, key=lambda site: ties[site] + self._steered[site] / 4)
-            waiting = self._unsteered[site]
-            # Between short numbers, a tie is more likely to be exact.
-            some = self.random.choices(waiting, k=4)
-            waiting.remove(find := min(some, key=lambda find: len(repr(find.gaps[site]))))
-            args = self.subject.defaults | find.case.args
-            # A tie with a p-value, say, would hang on its last bit.
-            if all(map(is_typed, find.gaps[site])) or not self.subject.source.mentions(OPAQUE):
-                calls += towards_tie(args, find.gaps[site], self.subject.domain, self.random)[:2]
-            self._steered[site] += 1
-        return calls
+        return [Shot(self.variation.near(find.case.args), find) for find in parents]
 
 
 def _rows(args: Args) -> int:

@@ -6,14 +6,15 @@ from itertools import chain, zip_longest
 from typing import TypeVar
 
 from gd.recording.functions.calibration import calibrate
-from gd.recording.functions.search import EACH_BREACH, LONG_RUNS, Find, Search
+from gd.recording.functions.finds import Find
+from gd.recording.functions.search import EACH_BREACH, LONG_RUNS, Search
 from gd.recording.functions.subject import Subject
 from gd.recording.watching import has_tie
 from gd.suites.cases import Case
 
 T = TypeVar("T")
-MOST_BEYOND = 48
-MOST_VALUES = 9000  # in the inputs and answers of the usual cases, since every `check` reads them
+MOST_BEYOND = 80
+MOST_VALUES = 12_000  # in the inputs and answers of the usual cases, since every `check` reads them
 COVER = 3  # cases for each thing reached
 
 
@@ -63,7 +64,9 @@ class Selection:
         written, long_work = self.subject.examples, self.search.long_work()
         count, values = len(written), 0
         long_runs = sum(case.expected.work > long_work for case in written)
-        for find in dict.fromkeys(chain(self._covering(), self._varied())):
+        at_edges = list(in_turns(self.search.by_edge.values()))[: most // 3]
+        others = in_turns([at_edges, list(self._varied())])
+        for find in dict.fromkeys(chain(self._covering(), others)):
             if count >= most or values >= MOST_VALUES or self.subject.work >= until:
                 break
             is_long = find.case.expected.work > long_work
@@ -73,8 +76,10 @@ class Selection:
                 values += find.case.size + (answer.size() if answer else 0)
 
     def spare(self) -> list[Find]:
-        """What lies inside the domain and was not needed."""
-        return [find for find in self.search.inside if find not in self._judged]
+        """What lies inside the domain and was not needed; first some of each thing reached."""
+        rarest_first = sorted(self.search.by_mark.values(), key=len)
+        finds = dict.fromkeys(chain(in_turns(rarest_first), self.search.inside))
+        return [find for find in finds if find not in self._judged]
 
     def _covering(self) -> Iterator[Find]:
         rarest_first = sorted(self.search.by_mark.items(), key=lambda item: (len(item[1]), item[0]))

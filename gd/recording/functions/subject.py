@@ -43,6 +43,11 @@ class Description(Data):
     spelled: list[str]
 
 
+def key_of(args: Args) -> str:
+    """What two calls share if they are one, in whatever order their arguments come."""
+    return repr(sorted(args.items()))
+
+
 def work_of(args: Args, outcome: Outcome) -> int:
     """What a call cost R, in the units of live_r/R/meter.R."""
     size = sum(value.size() for value in args.values())

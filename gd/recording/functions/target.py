@@ -9,8 +9,9 @@ from gd.live_r.session import RError, RSession
 from gd.recording.fields import fields
 from gd.recording.functions.calibration import calibrate
 from gd.recording.functions.fairness import obstacle
+from gd.recording.functions.finds import Find
 from gd.recording.functions.mutation import Probes, mistaken_sources
-from gd.recording.functions.search import Find, Search
+from gd.recording.functions.search import Search
 from gd.recording.functions.selection import Selection, in_turns
 from gd.recording.functions.steps import function_workings
 from gd.recording.functions.subject import Subject
@@ -146,6 +147,10 @@ class FunctionRecorder:
         probes.expose(selection.spare()[: int(150 * subject.effort)], take, until)
         self._probe(probes, written, inside, beyond, share(1))
         probes.tell_apart(chain(inside, selection.spare()[:200]), take, share(1))
+        # Last, since the search for an equivalent mutant takes whatever it is given.
+        until, known = max(until, subject.work + 0.15 * WORK * subject.effort), len(probes.probed)
+        probes.expose(chain(selection.spare(), search.further(until)), take, until)
+        probes.complete(probes.probed[known:], math.inf)
 
         for find in chain(written, selection.kept):
             find.case.unprobed = find not in probes.probed

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from gd.recording.inputs.domain import NUMERIC
+from gd.recording.inputs.steering import steps_around
 from gd.recording.inputs.vocabulary import COMPARING, ORDERING
 from gd.recording.scripts.aims import Aim, Edit
 from gd.recording.scripts.columns import Columns
@@ -21,7 +22,6 @@ from gd.suites.cases import Args
 Gaps = list[float | None]
 MOST_COLUMNS = 8  # each costs two replays
 ON_AN_EDGE = 3  # rows, since a later filter may drop some
-NEAR, FARTHEST = 1e-3, 1e12  # steps
 
 
 def edge_aims(replayer: Replayer, tables: dict[str, Columns], base: Args) -> list[Aim]:
@@ -52,7 +52,7 @@ class _Column:
         for edge, first in gaps.items():
             is_exact = is_dates or all(map(_is_short, first))
             for row, gap, slope in _lines(first, slopes.get(edge, []), spread.get(edge, [])):
-                for side, steps in _steps_around(-gap / slope):
+                for side, steps in steps_around(-gap / slope):
                     if (side or is_exact) and (edit := self._edit(row, steps)):
                         found[edge, side if slope > 0 else -side].append(edit)
         return found
@@ -96,15 +96,6 @@ def _without_noise(slope: float) -> float:
     """Such as 0.01 or 1/60, if it is that but for rounding."""
     plain = float(f"{slope:.4g}"), 1 / float(f"{1 / slope:.4g}")
     return next((number for number in plain if math.isclose(number, slope, rel_tol=1e-6)), slope)
-
-
-def _steps_around(distance: float) -> Iterator[tuple[int, int]]:
-    """The whole steps that end just before a distance (-1), on it (0), and just after it (1)."""
-    if abs(distance) < FARTHEST:
-        if abs(distance - round(distance)) < NEAR:
-            yield 0, round(distance)
-        yield -1, math.ceil(distance - NEAR) - 1
-        yield 1, math.floor(distance + NEAR) + 1
 
 
 def _is_short(gap: float | None) -> bool:
