@@ -41,6 +41,22 @@ def test_the_search_goes_on_while_it_is_asked_to_and_has_work_left(subject_of):
     assert subject.work < 40_000
 
 
+def test_a_zero_takes_the_place_of_a_default_where_that_changes_the_answer(recorded):
+    source = "f <- function(x, fee = 0.5) if (x == 7000) x + fee else x"
+    cases = recorded(source, "f(7000)")[1].functions["f"].cases
+    assert any(case.args == {"x": plain(7000.0), "fee": plain(0.0)} for case in cases)
+
+
+def test_a_half_that_comes_out_of_a_statistic_is_no_case(subject_of):
+    args = {"x": Value("double", [10000.0, 1.0, 176.0])}  # whose mad is 1.4826 * 175 = 259.455
+    roles = []
+    for body in ("mad(x)", "1.4826 * (x[3] - x[2])"):
+        subject = subject_of(f"f <- function(x) round({body}, 2)", "f(c(120, 50, 300))")
+        case = fair_case(subject, args, subject.run([args], [subject.watcher])[0])
+        roles.append(case and case.reason)
+    assert roles == [None, "beyond-half"]
+
+
 def test_a_word_boundary_meets_marks_and_not_only_blanks(recorded):
     source = r"f <- function(t) lengths(regmatches(t, gregexpr('\\bdano\\b', t)))"
     cases = recorded(source, "f('houve dano moral e dano material')")[1].functions["f"].graded()

@@ -8,7 +8,7 @@ from gd.recording.inputs.breaches import reason
 from gd.recording.inputs.figures import is_impossible
 from gd.recording.inputs.source import gaps_in
 from gd.recording.inputs.uses import merged
-from gd.recording.inputs.vocabulary import MATCHING, MODELS
+from gd.recording.inputs.vocabulary import MATCHING, MODELS, OPAQUE
 from gd.recording.watching import ACCIDENT, FULL_TIE, INEXACT_HALF
 from gd.suites.cases import Args, Case
 from gd.values.outcome import Outcome
@@ -57,7 +57,8 @@ def fair_case(subject: Subject, args: Args, outcome: Watched, brings: str = "") 
     if case.has_na and _has_unforeseen_group(subject, outcome.value):
         return _beyond(case, "missing")
     if any(mark.what == INEXACT_HALF for mark in outcome.reached()):
-        return _beyond(case, "half")
+        # Out of a statistic it is a chance of the last bit, and nothing that real data brings.
+        return None if subject.source.mentions(OPAQUE) else _beyond(case, "half")
     if any(mark.what == FULL_TIE for mark in outcome.reached() - subject.usual_marks):
         return _beyond(case, "tie")
     if any(re.search(r"\de[+-]\d\d", text) for text in _texts(outcome.value)):

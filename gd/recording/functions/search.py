@@ -3,13 +3,14 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from gd.recording.functions.aiming import Aiming, Shot
 from gd.recording.functions.fairness import HUGE, fair_case
 from gd.recording.functions.finds import Find
 from gd.recording.functions.subject import Subject, key_of
-from gd.recording.inputs.breaches import FEW_ITEMS
-from gd.recording.inputs.domain import fits
+from gd.recording.inputs.breaches import FEW_ITEMS, all_zero
+from gd.recording.inputs.domain import fits, keeps_bounds
 from gd.recording.inputs.slots import first_values
 from gd.recording.inputs.steering import halfway, towards_tie
 from gd.recording.inputs.vocabulary import COUNTING
@@ -23,7 +24,7 @@ MIDDLING = (18, 30)  # rows
 LARGE = (60, 130, 1100)  # past the sizes at which R's tests, and students' shortcuts, change
 LARGEST = 2500  # values in a case
 TRIES_AT_LARGE, TRIES_BEYOND, TRIES_AT_A_REFUSAL = 24, 12, 12
-TRIES_AT_HALVES = 20
+TRIES_AT_HALVES = TRIES_AT_A_DEFAULT = 20
 EACH_BREACH, SMALL_EXAMPLE = 7, 100
 TRIES_AT_BORDERS, HALVINGS, EACH_BORDER, MOST_BORDERS = 150, 16, 2, 24
 LONG_WORK, LONG_RUNS = 20_000, 16  # each such run may take a student's loops a thousand passes
@@ -195,11 +196,22 @@ class Search:
         for slot, what in self.variation.breaches():
             if what == "fraction":
                 self.beyond[slot, "half"] = self._halves(slot, until)
+            if what == "zero" and slot in self.subject.optional:
+                self.beyond[slot, what][:0] = islice(self._zeros_for_a_default(slot), 2)
+
+    def _zeros_for_a_default(self, slot: str) -> Iterator[Find]:
+        """Calls on which a zero gives another answer than leaving the argument out."""
+        leaving = (find for find in self.inside if slot not in find.case.args)
+        for plain in sorted(leaving, key=lambda find: find.case.expected.work)[:TRIES_AT_A_DEFAULT]:
+            args = all_zero(self.subject.defaults | plain.case.args, [slot])
+            if args and keeps_bounds(args, self.subject.domain):
+                finds = self._tried([args], "zero")
+                yield from (f for f in finds if f.case.expected.value != plain.case.expected.value)
 
     def _rich_call(self, slot: str, *, fullest: bool) -> Args:
-        """A call with a dozen rows or more in a slot; if `fullest`, where R has most to say."""
+        """A call with several rows; if `fullest`, a dozen or more, where R has most to say."""
         if not fullest:
-            return self.variation.inside(FEW_ITEMS)
+            return self.variation.inside(self.random.choice((FEW_ITEMS // 3, FEW_ITEMS)))
 
         def richness(find: Find) -> tuple[int, int]:
             answer = find.case.expected.value

@@ -66,7 +66,8 @@ class Slot:
 
     def guards(self) -> list[Meeting]:
         """The calls that it reaches which see to a missing value."""
-        labelled = (m for m in self.meets(".*") if MISSING_LABELS.intersection(m.use.labels))
+        is_guard = re.compile(MISSING_LABELS).fullmatch
+        labelled = (m for m in self.meets(".*") if any(map(is_guard, m.use.labels)))
         covered = (
             m for m in labelled if not (m.at and re.fullmatch(GUARDING_THE_FIRST, m.use.call))
         )
@@ -117,7 +118,9 @@ class Slot:
                 return "true or false"
             case "double" if any(map(math.isfinite, self.items)):
                 whole = all(n % 1 == 0 for n in self.items if math.isfinite(n))
-                return "whole numbers" if whole else "numbers"
+                return (
+                    "whole numbers" if whole and not self._is_rounded_as_it_comes() else "numbers"
+                )
             case "date" | "time" | "character" if all(map(day_of, self.items)):
                 return "dates"
             case "character" if self._is_taken_apart():
@@ -125,6 +128,13 @@ class Slot:
             case "character" | "factor":
                 return "labels"
         return "as given"
+
+    def _is_rounded_as_it_comes(self) -> bool:
+        """Whether R takes off a fraction that no arithmetic can have made."""
+        return self.values[0].type == "double" and any(
+            not (m.at or m.others.constants or m.use.args[0].through - {"$", "[", "[["})
+            for m in self.meets("floor|ceiling|trunc|round", "near")
+        )
 
     def _is_taken_apart(self) -> bool:
         whole = (m for m in self.meets(TEXT) if not m.use.args[m.at].through & {"%in%", "=="})

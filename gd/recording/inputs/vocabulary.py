@@ -7,7 +7,7 @@ MATCHING = (
     r"|(fct_)?relevel"
 )
 MISSING = r"is\.(na|finite)|anyNA|na\.omit|complete\.cases|addNA|coalesce|(replace|drop)_na|fill"
-MISSING_LABELS = {"na.rm", "useNA", "use", "na.action", "exclude", "missing", "na.last"}
+MISSING_LABELS = r"na\.(rm|action|last)|useNA|use|exclude|missing|values_drop_na"
 # Their `na.rm` is for the data, and not for its groups, weights or probabilities.
 GUARDING_THE_FIRST = r"tapply|aggregate|by|ave|rowsum|quantile|weighted\.mean"
 GROUPING = (
@@ -21,7 +21,7 @@ CALENDAR = r"(iso)?(year|week)|month|quarter|semester|(floor|ceiling)_date|forma
 MODELS = "lm|glm|nls|aov|loess"
 ITERATIVE = "glm|nls|uniroot|optim|optimi[sz]e"
 # R's own arithmetic, which cannot be rounded another way to see what hangs on it.
-OPAQUE = rf"{MODELS}|{ITERATIVE}|.*\.test|integrate|cor|solve|svd|eigen|prcomp"
+OPAQUE = rf"{MODELS}|{ITERATIVE}|.*\.test|integrate|cor|mad|solve|svd|eigen|prcomp"
 SIZED_BY_ALL = r":|seq_len|numeric|integer|character|logical|vector|choose|factorial|tabulate"
 SIZED_BY_THE_REST = (
     r"\[\[?|diff|lag|lead|embed|head|tail|rep|rep_len|round|signif|substr(ing)?|matrix|strrep"
