@@ -57,6 +57,31 @@ def test_a_half_that_comes_out_of_a_statistic_is_no_case(subject_of):
     assert roles == [None, "beyond-half"]
 
 
+def test_one_item_that_r_adds_up_reaches_python_as_a_vector(recorded, judge):
+    suite = recorded("f <- function(v, rates) v * sum(rates)", "f(900, 0.89)")
+    for body, word in {"sum(rates)": "faithful", "rates[0]": "unfaithful"}.items():
+        assert judge(f"def f(v, rates): return v * {body}", suite=suite)["f"].word == word
+
+
+def test_a_column_that_is_named_bare_is_no_vector(subject_of):
+    source = "f <- function(d, column) dplyr::summarise(d, m = mean({{ column }}))"
+    subject = subject_of(source, "f(data.frame(a = c(3, 1), b = c(5, 9)), quote(a))")
+    assert not subject.parameters[1].vector
+
+
+def test_a_code_whose_digits_r_compares_comes_with_one_digit_throughout(recorded):
+    source = "f <- function(t) length(unique(stringr::str_extract_all(t, '[0-9]')[[1]]))"
+    cases = recorded(source, "f('111.444.777-35')")[1].functions["f"].graded()
+    assert any(re.fullmatch(r"(\d)(\1|[.-]){13}", case.args["t"].items[0]) for case in cases)
+
+
+def test_the_largest_of_those_ruled_out_is_no_case(recorded):
+    source = "f <- function(x, least) which.max(ifelse(x >= least, x, 0))"
+    cases = recorded(source, "f(c(30, 90, 10), 20)")[1].functions["f"].graded()
+    several = [case.args for case in cases if len(case.args["x"]) > 1]
+    assert several and all(max(a["x"].items) >= a["least"].items[0] for a in several)
+
+
 def test_a_word_boundary_meets_marks_and_not_only_blanks(recorded):
     source = r"f <- function(t) lengths(regmatches(t, gregexpr('\\bdano\\b', t)))"
     cases = recorded(source, "f('houve dano moral e dano material')")[1].functions["f"].graded()

@@ -54,3 +54,12 @@ def test_least_squares_may_be_solved_by_the_normal_equations(subject_of):
     slope = (np.linalg.inv(design.T @ design) @ design.T @ y)[1]
     assert passes(case, "slope", slope - case.expected.value.items[0])
     assert not passes(case, "slope", 1e-7)
+
+
+def test_a_share_of_labels_that_cancels_to_noise_stands_for_zero(subject_of):
+    source = "f <- function(a) c(gap = mean(a == 'x') * 3 - 0.3)"
+    subject = subject_of(source, "f(c('x', 'y'))", "f(c('x', rep('y', 9)))")
+    case = subject.examples[1]
+    (noise,) = case.expected.value.items
+    assert 0 < noise < 1e-15 and calibrate(subject, case)
+    assert passes(case, "gap", -noise) and not passes(case, "gap", 1e-10)

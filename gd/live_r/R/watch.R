@@ -154,6 +154,10 @@ WATCHERS <- list(
     if (is_deficient(model)) mark_once(site, MARK$accident)
     model
   },
+  .gd_largest = function(site, x) {  # where all are ruled out, as by a zero, which.max takes the first
+    if (is.numeric(x) && length(x) > 1 && isTRUE(x[1] <= 0 && all(x == x[1]))) mark_once(site, MARK$accident)
+    x
+  },
   .gd_gap = function(site, na) {  # the source writes NA on this call
     mark_once(site, MARK$missing)
     na
@@ -215,6 +219,7 @@ watched_code <- function(expr, statement = NULL) {
       return(`[[<-`(expr, 2, call(".gd_bound", site("bound", original), as.name(BOUNDS[[head]]), expr[[2]], original[[3]])))
     }
     if (head == "factor" && "levels" %in% names(expr)) return(watch_first(".gd_levels", "accident", original[["levels"]]))
+    if (head == "which.max") expr <- watch_first(".gd_largest", "accident")
     if (head %in% RANKING) return(watch_first(".gd_rank", "rank"))
     if (head %in% c("cut", "findInterval") && length(expr) > 2) return(watch_first(".gd_cut", "edge", original[[3]]))
     expr

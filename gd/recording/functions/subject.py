@@ -75,6 +75,9 @@ class Subject:
         self.parameters = _completed(described.parameters, examples)
         self.optional = [parameter.name for parameter in self.parameters if parameter.optional]
         self.defaults, self.models = self._with_defaults()
+        self.slots = slots_of(self.models, self.source, self.optional)
+        for parameter in (p for p in self.parameters if p.name in self.slots):
+            parameter.vector |= self.slots[parameter.name].stands_for_many
         self.sites = from_plain(r.ask("sites", name=name), list[Site])
         self.watcher = "watched"
         first = self.run([examples[0].args], [self.watcher])[0]
@@ -111,7 +114,7 @@ class Subject:
             tame = outcome.value and all(abs(n) < 1e15 for n in outcome.value.numbers())
             return outcome.value if sound and tame else None
 
-        all_written = slots_of(self.models, self.source).keys() <= terms.keys()
+        all_written = self.slots.keys() <= terms.keys()
         inferred = infer(self.models, self.source, self.optional, None if all_written else answer)
         self.work = 0  # so that a domain gives the same cases, whether written or inferred
         domain = parsed(terms, inferred, f"`{self.name}`")

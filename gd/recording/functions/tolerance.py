@@ -74,7 +74,8 @@ def tolerances(
     `usual_sizes` are the example's, since a part may be small here by cancellation. `rounding` is
     the spread under other roundings, and `stopping` how far R's own stopping rule may miss.
     """
-    scale, found = case.scale(), {}
+    is_counted = not any(value.numbers() for value in case.args.values())  # as labels are
+    scale, found = max(case.scale(), 1.0 if is_counted else 0.0), {}
     for part, own in sizes(case.expected.value).items():
         size, moved = max(own, usual_sizes.get(part, 0)), rounding.get(part, 0)
         if not size or size <= 100 * moved <= 100 * NOISE * scale:

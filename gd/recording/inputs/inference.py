@@ -200,7 +200,7 @@ def _find_keys(slots: dict[str, Slot], domain: Domain) -> None:
         # If another table repeats a column of this name, R's words on repeats are for that one.
         shared = any(other.names == slot.names and other.repeats for other in columns)
         gathered = any(not slot.is_after_stacking(m.use) for m in slot.meets(GROUPING))
-        gathered |= slot.meets_with_its_table(GROUPING)
+        gathered |= bool(slot.meets_with_its_table(GROUPING))
         if not slot.repeats and (shared or not gathered):
             domain[slot.name].flags.add("no repeats")
     for slot in slots.values():

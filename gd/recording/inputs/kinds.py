@@ -62,7 +62,8 @@ def _may_be_missing(slot: Slot) -> bool:
     # Given a whole table, replace_na sees only to the columns in its list.
     lists = (use for use in slot.source.calls("list") if not slot.is_after_gaps(use))
     is_listed = any(slot.names.intersection(use.labels) for use in lists)
-    return slot.meets_with_its_table(MISSING if is_listed else f"(?!replace_na)({MISSING})")
+    whole = slot.meets_with_its_table(MISSING if is_listed else f"(?!replace_na)({MISSING})")
+    return any(not slot.is_after_gaps(meeting.use) for meeting in whole)
 
 
 def _bound_numbers(slot: Slot, kind: Kind) -> None:
@@ -195,11 +196,13 @@ def _freedoms_of_text(slot: Slot) -> Iterator[str]:
     caseless |= wrapped and slot.source.mentions("ignore_case")
     letters = re.search(r"\\[wWp]|\[:(alpha|alnum|upper|lower|punct):", patterns)
     accented = not (text + patterns + "".join(slot.constant_texts())).isascii()
+    is_counted = slot.is_lone and slot.source.meetings(slot.names, COMPARING, "lengths")
+    is_measured = is_counted or slot.meets("nchar|nzchar|str_(length|pad)")
     freedoms = {
         "any case": caseless or slot.meets(CASELESS),
         "outer blanks": slot.meets(TRIMMING),
         "inner blanks": blank_runs,
-        "any length": slot.meets("nchar|nzchar|str_(length|pad)") or re.search(r"\^.*\$", patterns),
+        "any length": is_measured or re.search(r"\^.*\$", patterns),
         "any characters": re.search(r"\[\^|\\[DW]|\[:punct:", patterns),
         "accents": accented or letters or slot.meets("iconv|chartr|stri_trans_general"),
     }

@@ -15,6 +15,7 @@ from gd.values.value import Value
 Answer = Callable[[Args], Value | None]  # None where R stops or warns
 TRIES, CONVINCING = 16, 5
 ROWS = 6
+NOT_BY_PLACE = {"match", "findInterval", "cut", "sum", "mean", "median", "min", "max", "quantile"}
 
 
 def loosen(
@@ -44,12 +45,13 @@ def loosen(
 
 
 def _picks_by(name: str, other: str, source: Source) -> bool:
-    """Whether R takes an item of one input by its place in the other."""
-    picks = (m for m in source.meetings([name, other], r"\[\[?", "near") if m.at == 0)
-    return any(
-        "seq_along" in m.others.through and m.others.far & ({name, other} - m.use.args[0].far)
-        for m in picks
-    )
+    """Whether R takes items of one input by their places in the other, or by a test of it."""
+    for pick in source.meetings([name, other], r"\[\[?|ifelse", "near"):
+        own, index = pick.use.args[pick.at], pick.others
+        is_alone = index.far.isdisjoint(own.far) and not index.through & NOT_BY_PLACE
+        if index.far & ({name, other} - own.far) and (is_alone or "seq_along" in index.through):
+            return True
+    return False
 
 
 def _holder(name: str, domain: Domain) -> str | None:

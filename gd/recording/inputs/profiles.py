@@ -59,10 +59,10 @@ class Slot:
         homes = {home for name, home in meeting.use.args[meeting.at].homes if name in self.names}
         return self.parameter in homes or self.namesakes.isdisjoint(homes)
 
-    def meets_with_its_table(self, calls: str) -> bool:
-        """Whether the whole of its table reaches such a call."""
+    def meets_with_its_table(self, calls: str) -> list[Meeting]:
+        """The calls that the whole of its table reaches."""
         whole = self.source.meetings([self.parameter], calls) if self.is_column else []
-        return any(not (m.others.far or m.use.args[m.at].homes) for m in whole)
+        return [m for m in whole if not (m.others.far or m.use.args[m.at].homes)]
 
     def guards(self) -> list[Meeting]:
         """The calls that it reaches which see to a missing value."""
@@ -142,10 +142,17 @@ class Slot:
         is_option = self.optional and self.is_lone and not self.meets(f"{CASELESS}|{TRIMMING}")
         return bool(as_data) and not self.names_a_column and not is_option
 
-    @property
+    @cached_property
     def is_lone(self) -> bool:
         single = all(len(value) == 1 for value in self.values)
-        return single and not self.is_column and self.values[0].type not in CONTAINERS
+        is_plain = not self.is_column and self.values[0].type not in CONTAINERS
+        return single and is_plain and not self.stands_for_many
+
+    @property
+    def stands_for_many(self) -> bool:
+        """Whether R takes it for a vector, though each example may have only one item."""
+        is_data = not (self.optional or self.values[0].flavour)
+        return is_data and self.source.takes_many(self.names)
 
     @property
     def is_dates(self) -> bool:

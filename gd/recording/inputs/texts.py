@@ -13,7 +13,7 @@ from gd.recording.inputs.profiles import Slot
 LABELS = ("bairro", "dano", "herdeiro", "juizado", "multa", "norte", "queixa", "usucapiao", "zona")
 SHORT = ("ana", "rui", "lei", "li", "ivo")
 ACCENTED = ("ação", "óbito", "ética", "execução", "réu", "índice", "água", "pensão")
-SPLITTING = r"strsplit|str_split.*|utf8ToInt"
+SPLITTING = r"strsplit|str_(split.*|extract_all)|regmatches|substring|utf8ToInt"
 PUNCTUATION = ("({})", "{},", "{};", "{}:", '"{}"')
 PHRASE = 3  # a shorter match is a character or two, and no word
 
@@ -61,7 +61,8 @@ class Texts:
         if slot.meets("str_squish") or re.search(r"\\s|:space:", " ".join(slot.patterns())):
             self.blanks += ["\n", "\t"]
         self.counts_kinds = bool(
-            slot.meets("unique|n_distinct|duplicated") and slot.meets(SPLITTING)
+            slot.meets("unique|n_distinct|duplicated|all|table|rle|var|sd")
+            and slot.meets(SPLITTING)
         )
         self.finds_all = bool(slot.meets("gregex(pr|ec)|str_(extract|match)_all"))
         self.minds_boundaries = bool(re.search(r"\\[bW]|:punct:", " ".join(slot.patterns())))

@@ -10,6 +10,7 @@ Constant = float | str
 ANY_TABLE = "*"  # what n() counts
 ROUNDED_TWICE = "twice"  # among the calls that made a value: arithmetic on a quotient
 MOST_CONSTANTS = 200
+OF_MANY = r"(cum)?(sum|prod|min|max)|mean|median|sd|var|sort|rev|diff|unique|seq_along"
 
 
 class Flow(NamedTuple):
@@ -79,6 +80,15 @@ class Source:
             for at, arg in enumerate(use.args)
             if not getattr(arg, how).isdisjoint(names)
         ]
+
+    def takes_many(self, names: Collection[str]) -> bool:
+        """Whether an input, as it comes, is all that is added up, sorted or gone through."""
+        return any(
+            not (use.args[at].through or any(use.labels[:1]) or "" in use.labels[1:])
+            and len(use.args[at].far) == 1
+            for use, at in self.meetings(names, OF_MANY, "near")
+            if at == 0
+        )
 
 
 def merged(flows: Iterable[Flow], most: int | None = MOST_CONSTANTS) -> Flow:
