@@ -19,6 +19,7 @@ from gd.text import simplified
 from gd.values.python import from_python
 
 Function = Callable[..., Any]
+BY_NAME = {"locals", "vars", "eval", "query"}  # these read variables that only a text names
 
 
 def is_students(function: Function) -> bool:
@@ -43,7 +44,7 @@ def signature_of(name: str, function: Function) -> Signature:
     listed = _parameters(function)
     plain, spelled = inspect.unwrap(function), getattr(function, "__name__", "")
     read, data = {p.name for p in listed}, []
-    if inspect.isfunction(plain) and not {"locals", "vars"} & set(plain.__code__.co_names):
+    if inspect.isfunction(plain) and not BY_NAME & set(plain.__code__.co_names):
         loads = (
             i.argval
             for i in dis.get_instructions(plain)

@@ -121,6 +121,7 @@ def test_one_source_gives_one_golden_and_fresh_cases_are_new_and_inside(r, recor
         ("f <- function(m) sum(m) / (min(dim(m)) - 1)", "f(matrix(c(3, 1, 4, 1, 5, 9), 2))", {"np.sum(m) / (min(np.shape(m)) - 1)": "faithful", "np.sum(m) / (len(m) - 1)": "unfaithful"}),
         ("f <- function(t) grepl('[0-9] ?(mg|g)\\\\b', t)", "f('tomar 20 mg ao dia')", {"bool(__import__('re').search('[0-9] ?(mg|g)', t))": "unfaithful"}),
         ("f <- function(t) length(strsplit(t, ' ')[[1]])", "f('Ana Maria Lima')", {"len(__import__('re').findall(r'\\w+', t))": "fragile"}),
+        ("f <- function(t) as.numeric(sub(',', '.', gsub('[.]', '', t)))", "f('1.299,90')", {"float(t.replace('.', '').replace(',', '.'))": "faithful", "int(''.join(filter(str.isdigit, t))) / 100": "fragile"}),
         ("f <- function(x, k) x[sample(length(x), k)]", "f(c(30, 10, 20, 70), 2)", {"[x[i - 1] for i in r.sample(len(x), k)]": "faithful", "[x[i - 1] for i in r.sample(len(x), k, True)]": "unfaithful", "np.random.default_rng(0).choice(x, k)": "not checked"}),
     ],
 )  # fmt: skip

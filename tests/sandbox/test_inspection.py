@@ -27,3 +27,13 @@ def test_any_callable_gets_its_arguments(pool, source):
         args = {"a": Value("double", [5.5]), "b": Value("double", [2.0])}
         args = {matches[name].parameter.name: value for name, value in args.items()}
         assert candidate.call(Call("f", args, 20)).value.items == (3.5,)
+
+
+@pytest.mark.parametrize(
+    ("body", "used"),
+    [("d.query('n > @least')", True), ("d[d.eval('n > @least')]", True), ("d['least']", False)],
+)
+def test_a_parameter_that_only_a_query_names_is_used(pool, body, used):
+    files = {"a.py": f"def f(d, least): return {body}"}
+    with Candidate(pool, Load({"f": "f"}, files, ["a.py"])) as candidate:
+        assert candidate.loaded.signatures["f"].parameters[1].used == used

@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from gd.recording.inputs.domain import NUMERIC, Kind
-from gd.recording.inputs.figures import zeroed
+from gd.recording.inputs.figures import without_cents, zeroed
 from gd.recording.inputs.slots import first_values, rows_of, with_slot
 from gd.recording.inputs.texts import ACCENTED, LABELS, cased_like, other_case
 from gd.suites.cases import Args
@@ -108,7 +108,7 @@ def _odd_number(number: float, what: str, random: Random) -> float | None:
     odd = {
         "zero": type(number)(0),
         "negative": -number or None,
-        "fraction": number + random.choice((0.5, 0.1, 0.37, 0.85)),
+        "fraction": round(number + random.choice((0.5, 0.1, 0.37, 0.85)), 8),
     }
     return odd.get(what)
 
@@ -120,6 +120,7 @@ def _odd_text(text: str, what: str, random: Random) -> str | None:
         "unknown": random.choice(("", f"{text} ")) + cased_like(random.choice(LABELS), text),
         "accent": f"{accented} {text}" if " " in text else accented,
         "zero": zeroed(text),
+        "cents": without_cents(text),
         "case": other_case(text, random),
         "hyphen": re.sub(r"(?<=\w) (?=\w)", lambda _: marks.pop(), text, count=len(marks)),
         "blanks": random.choice((f" {text} ", text.replace(" ", "  ", 1))),

@@ -22,7 +22,8 @@ FLAGS = (
 # What real data brings. Each is also the end of a key in reports/messages/cases.toml.
 BEYOND = (
     "missing", "zero", "negative", "fraction", "integer", "large", "repeat", "unsorted",
-    "reversed", "unknown", "accent", "case", "blanks", "hyphen", "conflict", "unmatched", "refused",
+    "reversed", "unknown", "accent", "case", "blanks", "hyphen", "cents", "conflict", "unmatched",
+    "refused",
 )  # fmt: skip
 # Each field of `Kind` that holds a number or a slot, and how it is written.
 TERMS = {

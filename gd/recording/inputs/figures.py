@@ -71,6 +71,11 @@ def zeroed(text: str) -> str:
     return FIGURES.sub(zeros, text)
 
 
+def without_cents(text: str) -> str:
+    """The text with its amounts written as whole ones."""
+    return FIGURES.sub(lambda found: found[0][:-3] if found["money"] else found[0], text)
+
+
 def moved(text: str, gap: float) -> Iterator[str]:
     """The text with each of its figures in turn greater by a gap, in days, minutes or units."""
     for found in FIGURES.finditer(text):

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from itertools import combinations, permutations, product
 
 from gd.recording.inputs.domain import NUMERIC, Domain, Kind, paired
+from gd.recording.inputs.figures import without_cents
 from gd.recording.inputs.kinds import kind_of
 from gd.recording.inputs.probing import Answer, loosen
 from gd.recording.inputs.profiles import Slot
@@ -272,6 +273,11 @@ def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
     unbounded = kind.at_most is None and kind.below is None and kind.total is None
     sentences = free_text and slot.is_prose
     has_amounts = free_text and bool(slot.meets(PARSING))
+    has_cents = (
+        kind.sort == "text"
+        and bool(slot.meets(PARSING))
+        and any(without_cents(text) != text for text in slot.items)
+    )
     is_percent = any(100 in meeting.others.numbers() for meeting in slot.meets("/", "near"))
     is_scale = slot.optional and any(meeting.at for meeting in slot.meets("/"))  # such as a margin
     may_be_zero = (measure or (numbers and data)) and not is_scale
@@ -297,6 +303,7 @@ def _real_data_brings(slot: Slot, kind: Kind) -> list[str]:
         "accent": open_labels or (sentences and "accents" not in kind.flags),
         "case": open_labels or (free_text and "any case" not in kind.flags),
         "hyphen": sentences and bool(slot.meets(r"strsplit|str_split.*|word|.*[tT]itle.*")),
+        "cents": has_cents,
         "blanks": sentences and not {"outer blanks", "inner blanks"} <= kind.flags,
     }
     return [reason for reason, applies in brings.items() if applies]

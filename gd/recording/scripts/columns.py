@@ -27,7 +27,7 @@ RESPELLINGS = ("any case", "outer blanks", "inner blanks")
 FLAGS = ("may be missing", "may be unmatched", "other labels too", *RESPELLINGS)
 BEYOND = (
     "missing", "zero", "negative", "fraction", "unknown", "accent", "case", "blanks", "hyphen",
-    "unmatched",
+    "cents", "unmatched",
 )  # fmt: skip
 READERS = r"read[._].*|fread|vroom"
 TRIMMING_READERS = r"read_(csv2?|tsv|excel)|fread|vroom"
