@@ -1,20 +1,17 @@
-"""Search a domain for calls that reach every branch and edge, and look just beyond it."""
+"""Search a domain for calls that reach every branch and edge."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import islice
 
 from gd.recording.functions.aiming import Aiming, Shot
 from gd.recording.functions.fairness import HUGE, fair_case
 from gd.recording.functions.finds import Find
 from gd.recording.functions.subject import Subject, key_of
-from gd.recording.inputs.breaches import FEW_ITEMS, all_zero
-from gd.recording.inputs.domain import fits, keeps_bounds
+from gd.recording.inputs.domain import fits
 from gd.recording.inputs.slots import first_values
-from gd.recording.inputs.steering import halfway, towards_tie
+from gd.recording.inputs.steering import halfway
 from gd.recording.inputs.vocabulary import COUNTING
-from gd.recording.watching import EQUAL, FALSE, OUTCOMES, TRUE, Mark, has_tie
+from gd.recording.watching import FALSE, OUTCOMES, TRUE, Mark
 from gd.suites.cases import LONG_LOOP, Args
 
 BATCH = 20
@@ -23,9 +20,7 @@ PATIENCE = 200  # calls with nothing new, while something is still unreached
 MIDDLING = (18, 30)  # rows
 LARGE = (60, 130, 1100)  # past the sizes at which R's tests, and students' shortcuts, change
 LARGEST = 2500  # values in a case
-TRIES_AT_LARGE, TRIES_BEYOND, TRIES_AT_A_REFUSAL = 24, 12, 12
-TRIES_AT_HALVES = TRIES_AT_A_DEFAULT = 20
-EACH_BREACH, SMALL_EXAMPLE = 7, 100
+TRIES_AT_LARGE = 24
 TRIES_AT_BORDERS, HALVINGS, EACH_BORDER, MOST_BORDERS = 150, 16, 2, 24
 LONG_WORK, LONG_RUNS = 20_000, 16  # each such run may take a student's loops a thousand passes
 
@@ -79,7 +74,7 @@ class Search:
         lengths += [None] * (BATCH - len(shots) - len(lengths))
         shots += (Shot(self.subject.draw(self.variation, length)) for length in lengths)
         origins, known = {id(shot.args): shot for shot in shots}, len(self.inside)
-        for find in self._tried([shot.args for shot in shots], fuel=self._fuel()):
+        for find in self.tried([shot.args for shot in shots], fuel=self._fuel()):
             self._keep(find, origins[id(find.case.args)])
         return self.inside[known:]
 
@@ -120,7 +115,7 @@ class Search:
                     break
                 like_the_start = (mark in self._reached(middle)) == (mark in start.marks)
                 one, other = (middle, other) if like_the_start else (one, middle)
-            self.borders += self._tried([one, other])
+            self.borders += self.tried([one, other])
 
     def _reached(self, args: Args) -> frozenset[Mark]:
         return self.subject.run([args], [self.subject.watcher])[0].reached()
@@ -131,14 +126,14 @@ class Search:
         args = self.subject.defaults | example.args
         for name in self._rates(args) if example.expected.passes > 1 else ():
             tame, wild = args, self._scaled(args, [name], 1000)
-            self.borders += self._tried([self._scaled(args, [name], 0.01)])
+            self.borders += self.tried([self._scaled(args, [name], 0.01)])
             if not self._overflows(wild):
                 continue
             for _ in range(HALVINGS):
                 if not (middle := halfway(tame, wild, self.subject.domain)):
                     break
                 tame, wild = (tame, middle) if self._overflows(middle) else (middle, wild)
-            self.borders += self._tried([tame])
+            self.borders += self.tried([tame])
 
     def _rates(self, args: Args) -> list[str]:
         lone = {name: value.numbers() for name, value in args.items() if len(value) == 1}
@@ -167,77 +162,14 @@ class Search:
                     break
                 if turn % 2 and self.subject.examples[0].expected.passes > 1:
                     args = self._scaled(args, self._rates(args), 0.1 / length)  # or it overflows
-                for find in self._tried([args]):
+                for find in self.tried([args]):
                     answer = find.case.expected.value
                     if find.case.role == "graded" and answer and answer.size() < LARGEST / 4:
                         self.large.append(find)
             if len(self.large) == found:  # a still larger one would be no better, and far slower
                 return
 
-    def look_beyond(self, until: float) -> None:
-        """Find a few cases for each thing that real data brings to each slot."""
-        small = self.subject.examples[0].size <= SMALL_EXAMPLE
-        for turn in range(TRIES_AT_A_REFUSAL):
-            for slot, what in self.variation.breaches():
-                found, refusal = self.beyond[slot, what], what == "refused"
-                if len(found) >= EACH_BREACH or (turn >= TRIES_BEYOND and not refusal):
-                    continue
-                if self.subject.work >= until and turn > (0 if refusal else 1):
-                    continue
-                if turn % 2 and not refusal:
-                    rich = self._rich_call(slot, fullest=turn == 1)
-                    args = self.variation.many_breaches(rich, slot, what)
-                else:
-                    args = self.variation.breach(slot, what, on_example=small and turn == 2)
-                if args:
-                    seeded = self.subject.seeded(args, self.random)
-                    fuel = self.long_work() if refusal else 0  # a guard comes early
-                    found += self._tried([seeded], what, fuel)
-        for slot, what in self.variation.breaches():
-            if what == "fraction":
-                self.beyond[slot, "half"] = self._halves(slot, until)
-            if what == "zero" and slot in self.subject.optional:
-                self.beyond[slot, what][:0] = islice(self._zeros_for_a_default(slot), 2)
-
-    def _zeros_for_a_default(self, slot: str) -> Iterator[Find]:
-        """Calls on which a zero gives another answer than leaving the argument out."""
-        leaving = (find for find in self.inside if slot not in find.case.args)
-        for plain in sorted(leaving, key=lambda find: find.case.expected.work)[:TRIES_AT_A_DEFAULT]:
-            args = all_zero(self.subject.defaults | plain.case.args, [slot])
-            if args and keeps_bounds(args, self.subject.domain):
-                finds = self._tried([args], "zero")
-                yield from (f for f in finds if f.case.expected.value != plain.case.expected.value)
-
-    def _rich_call(self, slot: str, *, fullest: bool) -> Args:
-        """A call with several rows; if `fullest`, a dozen or more, where R has most to say."""
-        if not fullest:
-            return self.variation.inside(self.random.choice((FEW_ITEMS // 3, FEW_ITEMS)))
-
-        def richness(find: Find) -> tuple[int, int]:
-            answer = find.case.expected.value
-            return answer.size() if answer else 0, len(find.marks)
-
-        heights = ((f, first_values(f.case.args).get(slot)) for f in self.inside)
-        roomy = [f for f, value in heights if value and FEW_ITEMS <= value.height <= MIDDLING[-1]]
-        best = max(roomy, key=richness, default=None)
-        return (
-            self.subject.defaults | best.case.args if best else self.variation.inside(MIDDLING[0])
-        )
-
-    def _halves(self, slot: str, until: float) -> list[Find]:
-        """Calls with fractions in a slot of whole numbers, on which R's rounding meets a half."""
-        domain = self.subject.domain | {slot: replace(self.subject.domain[slot], sort="numbers")}
-        met = {mark.site for mark in self.by_mark if mark.what == EQUAL}
-        edges = {n for n, site in enumerate(self.subject.sites, 1) if site.kind == "edge"} - met
-        found: list[Find] = []
-        for find in self.inside[:TRIES_AT_HALVES] if edges else ():
-            for site in sorted(edges & find.gaps.keys()) if self.subject.work < until else ():
-                calls = towards_tie(find.case.args, find.gaps[site], domain, self.random)
-                outside = [args for args in calls if not fits(args, self.subject.domain)]
-                found += (new for new in self._tried(outside[:4], "half") if has_tie(new.marks))
-        return found
-
-    def _tried(self, calls: list[Args], brings: str = "", fuel: int = 0) -> list[Find]:
+    def tried(self, calls: list[Args], brings: str = "", fuel: int = 0) -> list[Find]:
         new = {text: args for args in calls if (text := key_of(args)) not in self._seen}
         self._seen.update(new)
         outcomes = self.subject.run(list(new.values()), [self.subject.watcher], fuel)

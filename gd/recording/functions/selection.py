@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, zip_longest
 from typing import TypeVar
 
+from gd.recording.functions.beyond import EACH_BREACH
 from gd.recording.functions.calibration import calibrate
 from gd.recording.functions.finds import Find
-from gd.recording.functions.search import EACH_BREACH, LONG_RUNS, Search
+from gd.recording.functions.search import LONG_RUNS, Search
 from gd.recording.functions.subject import Subject
 from gd.recording.watching import has_tie
 from gd.suites.cases import Case

@@ -7,6 +7,7 @@ from itertools import chain
 from gd.errors import InputError
 from gd.live_r.session import RError, RSession
 from gd.recording.fields import fields
+from gd.recording.functions.beyond import look_beyond
 from gd.recording.functions.calibration import calibrate
 from gd.recording.functions.fairness import obstacle
 from gd.recording.functions.finds import Find
@@ -123,7 +124,7 @@ class FunctionRecorder:
         search.stretch()
         if not subject.is_heavy:
             search.close_in(subject.work + 0.15 * WORK * subject.effort)
-        search.look_beyond(subject.work + 0.08 * WORK * subject.effort)
+        look_beyond(search, subject.work + 0.08 * WORK * subject.effort)
         search.enlarge(max(share(0.5), subject.work + 0.1 * WORK))
         selection = Selection(subject, search, (case.name for case in target.cases))
         selection.take_beyond(subject.work + 0.06 * WORK * subject.effort)

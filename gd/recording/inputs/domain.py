@@ -78,6 +78,10 @@ class Kind:
         return next(((to, gap) for name, gap in LINKS.items() if (to := getattr(self, name))), None)
 
     @property
+    def is_ordered(self) -> bool:
+        return bool(self.flags & {"increasing", "decreasing"})
+
+    @property
     def upper(self) -> str | None:
         """The slot that it does not exceed."""
         return self.less_than or self.up_to
@@ -131,7 +135,7 @@ def _fits_alone(kind: Kind, value: Value) -> bool:
     if not all(map(kind.admits, value.items)):
         return False
     items = value.known()
-    if kind.flags & {"increasing", "decreasing"}:
+    if kind.is_ordered:
         ranks = [rank_of(item) for item in items[:: -1 if "decreasing" in kind.flags else 1]]
         if any(a > b for a, b in pairwise(ranks)):
             return False

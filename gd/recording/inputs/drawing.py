@@ -137,7 +137,7 @@ class Drawing:
             items[-1] = self.variation.texts[name].respelled(items[0])
         if kind.total is not None:
             items = shaping.adding_up(items, kind)
-        if kind.flags & {"increasing", "decreasing"}:
+        if kind.is_ordered:
             items = shaping.sorted_like(items, self.models.get(name, model), kind)
         if model.type == "integer":
             items = [round(item) for item in items]

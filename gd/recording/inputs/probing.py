@@ -36,7 +36,7 @@ def loosen(
             domain[name].fewest = domain[link[0]].fewest
     for leader in dict.fromkeys(_leader(name, domain) for name in free):
         together = [name for name in domain if _leader(name, domain) == leader]
-        ordered = [n for n in together if domain[n].flags & {"increasing", "decreasing"}]
+        ordered = [n for n in together if domain[n].is_ordered]
         if ordered and set(ordered) <= set(free):
             moved = [name for name in together if not _holder(name, domain)]
             if _ignores(moved, calls(), answer, in_any_order=True):

@@ -8,9 +8,9 @@ from typing import Any
 
 from gd.errors import InputError
 from gd.recording.inputs.domain import NUMERIC, Domain, Kind, keeps_bounds, parsed, written
-from gd.recording.inputs.inference import relate
 from gd.recording.inputs.kinds import kind_of
 from gd.recording.inputs.profiles import Slot
+from gd.recording.inputs.relations import relate
 from gd.recording.inputs.slots import rows_of
 from gd.recording.inputs.source import read_source
 from gd.recording.inputs.uses import Source, merged
