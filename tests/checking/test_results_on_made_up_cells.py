@@ -184,3 +184,56 @@ def test_a_term_that_a_table_cannot_be_held_to_is_named(suite, tmp_path):
     edited = with_domain(suite, tmp_path, ('pena = "whole numbers', 'pena = "numbers; increasing'))
     with pytest.raises(InputError, match=r"autos\.csv, `pena`.*cannot be held to `increasing`"):
         record(edited)
+
+
+RULINGS = r"""
+library(dplyr)
+autos <- read.csv("autos.csv")
+varas <- read.csv("varas.csv")
+dias <- as.numeric(as.Date(autos$fim) - as.Date(autos$inicio))
+julgados <- length(dias)
+multas <- sum(as.numeric(stringr::str_match(autos$texto, "multa de ([0-9]+)")[, 2]))
+carga <- left_join(autos, varas, by = "vara") |> transmute(texto, carga = 1 / juizes)
+media <- mean(autos$pena, na.rm = TRUE)
+graus <- unname(t.test(autos$pena)$parameter)
+"""
+RULINGS_IN_PYTHON = """
+import pandas as pd
+autos, varas = pd.read_csv("autos.csv"), pd.read_csv("varas.csv")
+dias = (pd.to_datetime(autos.fim) - pd.to_datetime(autos.inicio)).dt.days
+julgados = (dias >= 0).sum()
+multas = autos.texto.str.extract("multa de ([0-9]+)")[0].astype(int).sum()
+carga = autos.merge(varas, how="left").assign(carga=lambda d: 1 / d.juizes)[["texto", "carga"]]
+media = autos.pena.mean()
+graus = autos.pena.count() - 1
+"""
+
+
+@pytest.fixture(scope="module")
+def rulings(recorded, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("rulings")
+    rows = (
+        f"{i % 8},2023-01-{1 + i % 28:02},2023-03-{1 + i * 5 % 28:02},"
+        f"condeno o acusado a multa de {i + 3} dias,{10 + i * 7 % 41}\n"
+        for i in range(90)
+    )
+    (folder / "autos.csv").write_text("vara,inicio,fim,texto,pena\n" + "".join(rows))
+    courts = (f"{i},{i + 2}\n" for i in range(8))
+    (folder / "varas.csv").write_text("vara,juizes\n" + "".join(courts))
+    return recorded(folder, RULINGS)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("", "", {}),
+        ("dias >= 0", "dias > 0", {"julgados": "unfaithful"}),
+        ('"multa de', '".*multa de', {"multas": "unfaithful"}),
+        (', how="left"', "", {"carga": "fragile"}),
+        ("autos.pena.count()", "len(autos)", {"graus": "fragile"}),
+    ],
+)
+def test_equal_dates_a_second_figure_and_gaps_that_r_bears_unasked_are_tried(
+    judge, rulings, unexplained, old, new, words
+):
+    assert failing(judge, rulings, RULINGS_IN_PYTHON.replace(old, new)) == words

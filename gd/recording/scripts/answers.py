@@ -51,6 +51,7 @@ class Answers:
         self._strings = {text for at in self.behind for text in replayer.words[at].strings}
         last = {*replayer.words[self.behind[-1]].names}
         self._minds_na = any(map(MINDS_NA.fullmatch, last))
+        self._drops_na = any(re.fullmatch(rf"{MODELS}|.*\.test", name) for name in last)  # unasked
         self._minds_ties = any(re.fullmatch(KEEPING_TIES, name) for name in last)
         self._minds_ties |= ("==" in last and bool(last & {"max", "min"})) or bool(last & SORTS)
         self._spreads = not last.isdisjoint(("pivot_wider", "spread"))  # which means its gaps
@@ -63,7 +64,9 @@ class Answers:
         usual = self.given.results[variable]
         self._has_gaps, self._gappy = _has_gaps(usual), _parts_lacking_numbers(usual)
         self._skeleton = {p for p in _skeleton(usual) if simplified(str(p[1])) not in open_ended}
-        if not any(re.fullmatch(GATHERING, name) for name in names):  # its cells are then just data
+        calls = names - {"by"}  # which is a join's label far more often than a call
+        self._is_by_row = not any(re.fullmatch(GATHERING, name) for name in calls)
+        if self._is_by_row:  # its cells are then just data
             self._skeleton = {part for part in self._skeleton if part[0] is None}
         drawn = (n for n in replayer.inputs_behind(variable) if replayer.specs[n].kind == "drawn")
         self._draws = list(drawn)
@@ -86,13 +89,17 @@ class Answers:
             return case
         hollow = _has_gaps(value) and not self._has_gaps
         # "more gaps" are in columns that have some already, so every result must bear them.
-        if (sample.way == "gaps" and not self._minds_na) or ("gaps" in sample.way and hollow):
+        is_unforeseen = sample.way == "gaps" and not self._minds_na
+        if (is_unforeseen and not self._drops_na) or ("gaps" in sample.way and hollow):
             return None
+        beyond = reason("missing") if is_unforeseen else sample.beyond
         if sample.way == "ties" and not self._minds_ties:  # else their order is an accident
             return None
         # x[1:3] of two, or the mean of a group that a sample has emptied, is nobody's lesson.
         lacks_input = sample.way == "gaps" or sample.beyond == reason("missing")
         emptied = not lacks_input and not _parts_lacking_numbers(value) <= self._gappy
+        if emptied and None in sample.made_up and self._is_by_row and value.type == "frame":
+            emptied, beyond = False, reason("unmatched")  # the gaps are those of the join
         has_empty_cell, emptied = emptied and self._spreads, emptied and not self._spreads
         is_bare = any(
             _is_empty(replay.results[n]) > _is_empty(self.given.results[n]) for n in self._built_on
@@ -102,8 +109,8 @@ class Answers:
             return None
         if self._is_led_astray(value, sample):
             return None
-        if sample.beyond or has_empty_cell or self.is_thin(replay):
-            case.role, case.reason = "beyond", sample.beyond or "beyond-thin"
+        if beyond or has_empty_cell or self.is_thin(replay):
+            case.role, case.reason = "beyond", beyond or "beyond-thin"
         # Where R has less of an answer, honest code may look for it in vain.
         case.may_raise = sample.way == "tiny" or hollow
         # R may draw fewer rows than were asked for, where Python's libraries refuse.

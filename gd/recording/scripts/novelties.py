@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date
-from itertools import combinations, compress, islice
+from itertools import combinations, compress, islice, pairwise
 from random import Random
 from typing import Any
 
@@ -24,6 +24,7 @@ ROWS = 3  # with each novelty, so that a new group has a spread
 DRAWS = 60  # of a pattern's matches; one that comes up again is spelled out in it
 WORD = r"[a-zA-Z]{3}"  # in a pattern
 THOUSANDS = r"\d[.,]\d{3}[.,]\d"  # in an amount, of which a larger one has two such marks
+FINDING_THE_FIRST = r"str_(match|extract)|regex(pr|ec)"
 MOST_WORDS = 12  # for a column
 Change = dict[Any, Any]  # new cells, by the cell whose place each may take
 
@@ -31,12 +32,21 @@ Change = dict[Any, Any]  # new cells, by the cell whose place each may take
 def novel_aims(tables: dict[str, Columns], base: Args, random: Random) -> list[Aim]:
     """The ways to bring each novelty into `base`."""
     return [
-        _in_order(columns, name, base, _aim(columns, name, base, change))
+        _in_order(columns, name, base, aim)
         for columns in tables.values()
         for name, kind in columns.domain.items()
         if kind.sort != "as given"
-        for change in _changes(columns, name, _cells(columns, name, base), random)
+        for aim in _novelties(columns, name, base, random)
     ]
+
+
+def _novelties(columns: Columns, name: str, base: Args, random: Random) -> Iterator[Aim]:
+    for change in _changes(columns, name, _cells(columns, name, base), random):
+        yield _aim(columns, name, base, change)
+    if end := columns.domain[name].up_to:  # which it may equal, as a case decided on its first day
+        ends = enumerate(base[columns.name].items[columns.places[end]].items)
+        known = ((row, cell) for row, cell in ends if columns.item(end, cell) is not None)
+        yield Aim(tuple(Edit(columns.name, columns.places[name], *at) for at in known), ROWS)
 
 
 def odd_aims(tables: dict[str, Columns], base: Args, what: str, random: Random) -> list[Aim]:
@@ -119,6 +129,8 @@ def _changes(columns: Columns, name: str, cells: list[Any], random: Random) -> I
         if len(given) > MOST_CODES:  # a few texts are a category, which has no others
             yield from _off_their_anchors(_wordy(columns.slots[name]), cells)
             yield from _with_two_matches(_wordy(columns.slots[name]), cells)
+            if columns.slots[name].is_prose and columns.slots[name].meets(FINDING_THE_FIRST):
+                yield from _with_a_second_match(columns.slots[name].patterns(), cells)
         if columns.slots[name].meets(PARSING) and any(re.search(THOUSANDS, c) for c in cells):
             larger = {cell: shifted(cell, 10**8, decimal_mark(column)) for cell in cells}
             yield {cell: amount for cell, amount in larger.items() if amount}
@@ -183,6 +195,15 @@ def _with_two_matches(searched: list[str], cells: list[str]) -> Iterator[Change]
     for one, other in islice(combinations(filter(None, found), 2), MOST_WORDS):
         if set(one).isdisjoint(other):
             yield {cell: f"{cell} e {other[0]}" for cell in one}
+
+
+def _with_a_second_match(searched: list[str], cells: list[str]) -> Iterator[Change]:
+    """Texts in which a pattern that has only ever found one figure finds another after it."""
+    for pattern in map(patterns.compiled, searched):
+        found = [match for cell in cells for match in pattern.finditer(cell)]
+        is_alone = len({match.string for match in found}) == len(found)
+        if is_alone and all(re.search(r"\d", match[0]) for match in found):
+            yield {one.string: f"{one.string} {other[0]}" for one, other in pairwise(found)}
 
 
 def _cased(word: str, model: str, columns: Columns, name: str) -> str:
