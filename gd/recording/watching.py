@@ -42,6 +42,10 @@ def sides_of(numbers: Sequence[float]) -> dict[int, tuple[float, float]]:
     }
 
 
+def tied_sites(marks: Iterable[Mark]) -> set[int]:
+    return {mark.site for mark in marks if mark.what == EQUAL}
+
+
 def has_tie(marks: frozenset[Mark]) -> bool:
     return any(mark.what in (EQUAL, INEXACT_HALF) for mark in marks)
 

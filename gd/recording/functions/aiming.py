@@ -9,7 +9,7 @@ from gd.recording.functions.finds import Find
 from gd.recording.functions.subject import Subject
 from gd.recording.inputs import steering
 from gd.recording.inputs.vocabulary import OPAQUE
-from gd.recording.watching import EQUAL
+from gd.recording.watching import tied_sites
 from gd.suites.cases import Args
 
 EACH_SITE = 12  # lines that are followed to its edge
@@ -41,7 +41,7 @@ class Aiming:
         self._lines: dict[int, list[_Line]] = defaultdict(list)
 
     def note(self, find: Find, parent: Find | None) -> None:
-        tied = {mark.site for mark in find.marks if mark.what == EQUAL}
+        tied = tied_sites(find.marks)
         self._ties.update(tied)
         for site in find.gaps:
             self._unsteered[site].append(find)
@@ -51,11 +51,13 @@ class Aiming:
         change = steering.sole_change(
             defaults | parent.case.args, defaults | find.case.args, domain
         )
-        tied -= {mark.site for mark in parent.marks if mark.what == EQUAL}
+        if not change:
+            return
+        tied -= tied_sites(parent.marks)
         for site, (left, right) in parent.gaps.items():
             now = (0.0, 0.0) if site in tied else find.gaps.get(site, (left, right))
             gaps = left - right, now[0] - now[1]
-            if change and gaps[0] != gaps[1]:
+            if gaps[0] != gaps[1]:
                 self._lines[site].append(_Line(find, change, gaps))
 
     def at_ties(self, count: int) -> list[Shot]:

@@ -10,7 +10,7 @@ from gd.recording.inputs.breaches import FEW_ITEMS, all_zero
 from gd.recording.inputs.domain import fits, keeps_bounds
 from gd.recording.inputs.slots import first_values
 from gd.recording.inputs.steering import towards_tie
-from gd.recording.watching import EQUAL, has_tie
+from gd.recording.watching import has_tie, tied_sites
 from gd.suites.cases import Args
 
 TRIES_AT_A_BREACH = 12
@@ -29,7 +29,7 @@ def look_beyond(search: Search, until: float) -> None:
             if search.subject.work >= until and turn > (0 if refusal else 1):
                 continue
             if turn % 2 and not refusal:
-                rich = _rich_call(search, slot, fullest=turn == 1)
+                rich = _rich_call(search, slot) if turn == 1 else _drawn_call(search)
                 args = search.variation.many_breaches(rich, slot, what)
             else:
                 args = search.variation.breach(slot, what, on_example=small and turn == 2)
@@ -54,10 +54,13 @@ def _zeros_for_a_default(search: Search, slot: str) -> Iterator[Find]:
             yield from (f for f in finds if f.case.expected.value != plain.case.expected.value)
 
 
-def _rich_call(search: Search, slot: str, *, fullest: bool) -> Args:
-    """A call with several rows; if `fullest`, a dozen or more, where R has most to say."""
-    if not fullest:
-        return search.variation.inside(search.random.choice((FEW_ITEMS // 3, FEW_ITEMS)))
+def _drawn_call(search: Search) -> Args:
+    """A new call with rows enough for several breaches."""
+    return search.variation.inside(search.random.choice((FEW_ITEMS // 3, FEW_ITEMS)))
+
+
+def _rich_call(search: Search, slot: str) -> Args:
+    """A call with a dozen rows or more in a slot, on which R has most to say."""
 
     def richness(find: Find) -> tuple[int, int]:
         answer = find.case.expected.value
@@ -74,7 +77,7 @@ def _rich_call(search: Search, slot: str, *, fullest: bool) -> Args:
 def _halves(search: Search, slot: str, until: float) -> list[Find]:
     """Calls with fractions in a slot of whole numbers, on which R's rounding meets a half."""
     domain = search.subject.domain | {slot: replace(search.subject.domain[slot], sort="numbers")}
-    met = {mark.site for mark in search.by_mark if mark.what == EQUAL}
+    met = tied_sites(search.by_mark)
     edges = {n for n, site in enumerate(search.subject.sites, 1) if site.kind == "edge"} - met
     found: list[Find] = []
     for find in search.inside[:TRIES_AT_HALVES] if edges else ():
