@@ -54,7 +54,7 @@ class Alignment:
     """Two values side by side: their paired `leaves`, and the `differences` in their structure."""
 
     def __init__(self, expected: Value, obtained: Value, reading: Reading) -> None:
-        self.reading = reading
+        self.expected, self.reading = expected, reading
         self.leaves: list[Leaf] = []
         self.differences: list[Difference] = []
         self.assumed: set[tuple[str, str]] = set()  # (what, about which labels)
@@ -150,6 +150,9 @@ class Alignment:
                 given = tuple(a if a == b or self._respells(a, b) else b for a, b in pairs)
             given = tuple(None if n in NA_SPELLINGS and n not in wanted else n for n in given)
             wanted = tuple(None if n in NA_SPELLINGS and n not in given else n for n in wanted)
+            if parts and self._has_a_dropped_part(wanted, obtained):
+                self._differ("labels", place, wanted, given)
+                return []
             if parts:
                 return self._places_of_parts(wanted, given, place, expected.source)
             if wanted != given:
@@ -191,6 +194,14 @@ class Alignment:
         if spare:
             self.assumed.add(("extra-results", ""))
         return places
+
+    def _has_a_dropped_part(self, wanted: Labels, obtained: Branch) -> bool:
+        """Whether it has, as an extra, a part that R gives in other cases but not in this one."""
+        parts = zip(obtained.labels or (), obtained.children, strict=False)
+        filled = {name for name, part in parts if part is not None and part == part}
+        if len(obtained.children) <= len(wanted) or obtained.source.type == "frame":
+            return False
+        return bool(filled.intersection(self.reading.fields).difference(*self.expected.labels()))
 
     def _respells(self, ours: Any, theirs: Any) -> bool:
         return self.reading.respells and is_respelling(ours, theirs)

@@ -96,6 +96,13 @@ class Value:
             for item in self.items:
                 yield from item.vectors()
 
+    def labels(self) -> Iterator[tuple[str, ...]]:
+        """The names, and the labels of rows and columns, at any depth."""
+        for side in (self.names, *(self.dimnames or ())):
+            yield tuple(filter(None, side or ()))
+        for item in self.items if self.type in CONTAINERS else ():
+            yield from item.labels()
+
     def known(self) -> list[Any]:
         """A vector's items, without NA and NaN."""
         return [item for item in self.items if item is not None and item == item]

@@ -122,6 +122,10 @@ def test_one_source_gives_one_golden_and_fresh_cases_are_new_and_inside(r, recor
         ("f <- function(t) grepl('[0-9] ?(mg|g)\\\\b', t)", "f('tomar 20 mg ao dia')", {"bool(__import__('re').search('[0-9] ?(mg|g)', t))": "unfaithful"}),
         ("f <- function(t) length(strsplit(t, ' ')[[1]])", "f('Ana Maria Lima')", {"len(__import__('re').findall(r'\\w+', t))": "fragile"}),
         ("f <- function(t) as.numeric(sub(',', '.', gsub('[.]', '', t)))", "f('1.299,90')", {"float(t.replace('.', '').replace(',', '.'))": "faithful", "int(''.join(filter(str.isdigit, t))) / 100": "fragile"}),
+        ("f <- function(v) names(which.max(v))", "f(c(PA = 300, PB = 120, PC = 410))", {"max(dict(v), key=lambda k: np.nan_to_num(dict(v)[k], nan=-1))": "faithful", "max(sorted(dict(v)), key=dict(v).get)": "unfaithful"}),
+        ("f <- function(d) rowSums(d) / (ncol(d) / 2)", "f(data.frame(q1 = c(3, 1), q2 = c(2, 5)))", {"list(d.sum(axis=1, skipna=False) / (d.shape[1] / 2))": "faithful", "list(d.sum(axis=1, skipna=False) / (d.shape[1] // 2))": "fragile"}),
+        ("f <- function(m) sum(diag(m)) / (nrow(m) - 1)", "f(matrix(c(3, 1, 4, 1, 5, 9, 2, 6, 5), 3))", {"np.trace(m) / (len(m) - 1)": "faithful", "np.trace(m) / 2": "unfaithful"}),
+        ("f <- function(m) sum(m) / 2", "f(matrix(c(0, 1, 4, 1, 0, 9, 4, 9, 0), 3))", {"np.triu(m, 1).sum()": "fragile"}),
         ("f <- function(x, k) x[sample(length(x), k)]", "f(c(30, 10, 20, 70), 2)", {"[x[i - 1] for i in r.sample(len(x), k)]": "faithful", "[x[i - 1] for i in r.sample(len(x), k, True)]": "unfaithful", "np.random.default_rng(0).choice(x, k)": "not checked"}),
     ],
 )  # fmt: skip
@@ -305,3 +309,15 @@ def test_an_iterative_model_is_as_exact_as_its_stopping_rule(recorded):
     call = "f(c(1, 9, 2, 7, 4, 6, 12, 3), c(1, 0, 1, 1, 0, 0, 0, 1))"
     target = recorded("f <- function(x, y) coef(glm(y ~ x, binomial))", call)[1].functions["f"]
     assert target.cases[0].role == "graded" and 1e-8 < target.cases[0].tolerance < 1e-3
+
+
+def test_a_ranking_of_nothing_but_zeros_is_no_case(recorded):
+    source = "f <- function(x, least) order(-ifelse(x >= least, x, 0))"
+    cases = recorded(source, "f(c(30, 90, 10), 20)")[1].functions["f"].graded()
+    several = [case.args for case in cases if len(case.args["x"]) > 1]
+    assert several and all(max(a["x"].items) >= a["least"].items[0] for a in several)
+
+
+def test_a_floor_on_one_number_is_met_exactly(recorded):
+    cases = recorded("f <- function(a, b) max(3 * a + b, 4001)", "f(1200, 500)")[1].functions["f"]
+    assert any(3 * c.args["a"].items[0] + c.args["b"].items[0] == 4001 for c in cases.graded())

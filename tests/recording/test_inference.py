@@ -91,6 +91,16 @@ DOMAINS = [
     ("f <- function(d, of = 'a') sum(d$k == of)", "f(data.frame(k = c('a', 'b', 'a')))", "of", ["one of 'a', 'b', 'outro'"], []),
     ("f <- function(d) { m <- merge(d, d, by = 'k', suffixes = c('_a', '_b')); m$v_a / (m$v_b == 0) }", "f(data.frame(k = c('x', 'y'), v = c(30, 10)))", "d.v", ["at least 0"], []),
     ("f <- function(a, b) { s <- 0; for (i in seq_along(a)) if (a[i] == 777) s <- s + b[i]; s }", "f(c(3, 777, 2), c(9, 4, 7))", "b", ["as long as a"], []),
+    ("f <- function(votes) votes / sum(votes)", "f(c(PA = 300, PB = 120, PC = 410))", "votes", ["any names"], []),
+    ("f <- function(votes) sapply(votes, sum)", "f(list(norte = c(3, 1), sul = c(9, 4, 7)))", "votes", ["any names"], []),
+    ("f <- function(x) x[['low']] / sum(x)", "f(c(low = 3, high = 1))", "x", [], ["any names"]),
+    ("f <- function(x, k) x[k]", "f(c(SP = 3, RJ = 1), c('RJ', 'SP'))", "x", [], ["any names"]),
+    ("f <- function(d) setNames(rowSums(d[-1]), d$id)", "f(data.frame(id = c('a', 'b'), q1 = c(3, 1), q2 = c(2, 5)))", "d", ["beyond: columns"], []),
+    ("f <- function(d) dplyr::filter(tidyr::pivot_longer(d, -id, values_to = 'v'), v != 0)", "f(data.frame(id = c('a', 'b'), y1 = c(30, 10), y2 = c(20, 50)))", "d.y2", ["at least 0"], []),
+    ("f <- function(m) sum(diag(m)) / sum(m)", "f(matrix(c(3, 1, 4, 1, 5, 9, 2, 6, 5), 3))", "m", ["any square"], ["symmetric"]),
+    ("f <- function(m) sum(diag(m)) / sum(m)", "f(matrix(c(3, 1, 4, 5), 2))", "m", [], ["any square"]),
+    ("f <- function(m) rowSums(m)", "f(matrix(c(0, 1, 4, 1, 0, 9, 4, 9, 0), 3))", "m", ["symmetric", "fixed diagonal"], []),
+    ("f <- function(x) is.na(dplyr::nth(x, 2))", "f(c(3, 1, 2))", "x", [], ["may be missing"]),
 ]  # fmt: skip
 
 

@@ -162,3 +162,10 @@ def test_any_two_values_compare_and_their_differences_can_be_shown(expected, obt
         assert where(difference).startswith("result")
         assert describe(difference.obtained)
         assert not isinstance(difference.obtained, Value)  # a cell is a bare item or a branch
+
+
+def test_a_part_that_r_leaves_out_in_this_case_is_no_mere_extra():
+    line = {"intercept": 1, "slope": 2}
+    assert [d.kind for d in against(LINE, line | {"media": 0}).differences] == ["labels"]
+    for extra in ({"media": None}, {"media": np.nan}, {"passes": 9}):
+        assert against(LINE, line | extra).differences == []

@@ -10,7 +10,7 @@ PREDICATES <- "^(is[.](na|nan|null|finite|infinite)|%in%|&&?|[|][|]?|any|all|any
 RANKING <- c("order", "rank", "min_rank", "dense_rank", "desc", "which.max", "which.min")
 RANKING_ROWS <- c("slice_max", "slice_min")  # by their second argument
 FIRST_KEY <- c(order = 2, arrange = 3)  # its place in the call
-BOUNDS <- c(pmin = ">", pmax = "<")  # with the test by which the second value is taken
+BOUNDS <- c(pmin = ">", pmax = "<", min = ">", max = "<")  # with the test by which the second value is taken
 MODELS <- c("lm", "glm", "aov")
 SPLITTING <- c("strsplit", "str_split", "str_split_1")
 MEANT <- c("stop", "stopifnot", "abort", "cli_abort", "warning", "warn", "assert_that")
@@ -97,7 +97,8 @@ WATCHERS <- list(
     mark_truth(site, result)
   },
   .gd_bound = function(site, passes, x, bound) {  # as in pmin(x, bound)
-    if (are_numbers(x) && are_numbers(bound)) WATCHERS$.gd_compare(site, passes, x, bound)
+    pairs_up <- length(x) == length(bound) || min(length(x), length(bound)) == 1
+    if (are_numbers(x) && are_numbers(bound) && pairs_up) WATCHERS$.gd_compare(site, passes, x, bound)
     x
   },
   .gd_cut = function(site, x, breaks) {
@@ -154,8 +155,8 @@ WATCHERS <- list(
     if (is_deficient(model)) mark_once(site, MARK$accident)
     model
   },
-  .gd_largest = function(site, x) {  # where all are ruled out, as by a zero, which.max takes the first
-    if (is.numeric(x) && length(x) > 1 && isTRUE(x[1] <= 0 && all(x == x[1]))) mark_once(site, MARK$accident)
+  .gd_largest = function(site, x) {  # where all are ruled out, as by a zero, the first comes top
+    if (is.numeric(x) && length(x) > 1 && isTRUE(x[1] %in% c(0, -1, -Inf) && all(x == x[1]))) mark_once(site, MARK$accident)
     x
   },
   .gd_gap = function(site, na) {  # the source writes NA on this call
@@ -219,7 +220,7 @@ watched_code <- function(expr, statement = NULL) {
       return(`[[<-`(expr, 2, call(".gd_bound", site("bound", original), as.name(BOUNDS[[head]]), expr[[2]], original[[3]])))
     }
     if (head == "factor" && "levels" %in% names(expr)) return(watch_first(".gd_levels", "accident", original[["levels"]]))
-    if (head == "which.max") expr <- watch_first(".gd_largest", "accident")
+    if (head == "which.max" || (head == "order" && length(keys) == 1)) expr <- watch_first(".gd_largest", "accident")
     if (head %in% RANKING) return(watch_first(".gd_rank", "rank"))
     if (head %in% c("cut", "findInterval") && length(expr) > 2) return(watch_first(".gd_cut", "edge", original[[3]]))
     expr

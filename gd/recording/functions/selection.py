@@ -10,7 +10,7 @@ from gd.recording.functions.calibration import calibrate
 from gd.recording.functions.finds import Find
 from gd.recording.functions.search import LONG_RUNS, Search
 from gd.recording.functions.subject import Subject
-from gd.recording.watching import has_tie
+from gd.recording.watching import EQUAL, has_tie
 from gd.suites.cases import Case
 
 T = TypeVar("T")
@@ -92,7 +92,7 @@ class Selection:
     def _varied(self) -> Iterator[Find]:
         ways: dict[object, list[Find]] = defaultdict(list)
         for find in self.search.inside:
-            outcomes = frozenset(mark for mark in find.marks if mark.what <= 2)
+            outcomes = frozenset(mark for mark in find.marks if mark.what <= EQUAL)
             ways[outcomes, find.case.expected.work.bit_length()].append(find)
         return in_turns(ways.values())
 

@@ -17,13 +17,13 @@ NUMERIC = ("numbers", "whole numbers")
 FLAGS = (
     "may be missing", "increasing", "decreasing", "no repeats", "a size", "other labels too",
     "any case", "outer blanks", "inner blanks", "any length", "any characters", "accents",
-    "may be unmatched", "any width",
+    "may be unmatched", "any width", "any square", "any names", "symmetric", "fixed diagonal",
 )  # fmt: skip
 # What real data brings. Each is also the end of a key in reports/messages/cases.toml.
 BEYOND = (
     "missing", "zero", "negative", "fraction", "integer", "large", "repeat", "unsorted",
     "reversed", "unknown", "accent", "case", "blanks", "hyphen", "cents", "conflict", "unmatched",
-    "refused",
+    "columns", "refused",
 )  # fmt: skip
 # Each field of `Kind` that holds a number or a slot, and how it is written.
 TERMS = {
@@ -82,6 +82,12 @@ class Kind:
         return bool(self.flags & {"increasing", "decreasing"})
 
     @property
+    def may_repeat(self) -> bool:
+        """Whether any item may take the value of any other."""
+        is_bound = self.is_ordered or self.total is not None or self.key_with
+        return self.sort != "as given" and not (is_bound or "no repeats" in self.flags)
+
+    @property
     def upper(self) -> str | None:
         """The slot that it does not exceed."""
         return self.less_than or self.up_to
@@ -134,6 +140,8 @@ def _fits_alone(kind: Kind, value: Value) -> bool:
         return True
     if not all(map(kind.admits, value.items)):
         return False
+    if value.dim and squared(value, kind).items != value.items:
+        return False
     items = value.known()
     if kind.is_ordered:
         ranks = [rank_of(item) for item in items[:: -1 if "decreasing" in kind.flags else 1]]
@@ -142,6 +150,22 @@ def _fits_alone(kind: Kind, value: Value) -> bool:
     if kind.total is not None and not math.isclose(sum(items), kind.total):
         return False
     return "no repeats" not in kind.flags or len(set(items)) == len(items)
+
+
+def squared(matrix: Value, kind: Kind) -> Value:
+    """A matrix made symmetric, and its diagonal even, as far as its kind asks for that."""
+
+    def place(row: int, column: int) -> int:
+        if row == column and "fixed diagonal" in kind.flags:
+            return 0
+        if "symmetric" in kind.flags:
+            row, column = sorted((row, column))
+        return column * matrix.height + row
+
+    sides = range(matrix.height)
+    if matrix.dim != (len(sides), len(sides)):
+        return matrix
+    return matrix.replace(matrix.items[place(row, column)] for column in sides for row in sides)
 
 
 def _fits_others(kind: Kind, value: Value, values: Mapping[str, Value]) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from gd.recording.inputs import shaping
-from gd.recording.inputs.domain import NUMERIC, Kind
+from gd.recording.inputs.domain import NUMERIC, Kind, squared
+from gd.recording.inputs.members import CHANGES, with_other_members
 from gd.recording.inputs.slots import (
     columns_of,
     day_text,
@@ -42,8 +43,10 @@ class Drawing:
         self.pools: dict[tuple[str, ...], list[str]] = {}  # this call's labels, by their family
 
     def arguments(self) -> Args:
+        models = self._renamed()
+        self.models |= models
         order = self.random.sample(list(self.example), len(self.example))
-        drawn = {name: self._value(name, self.example[name]) for name in order}
+        drawn = {name: self._value(name, models[name]) for name in order}
         args = {name: drawn[name] for name in self.example}
         if sum(value.type == "frame" for value in args.values()) > 1 and self.random.random() < 0.7:
             args = shaping.referring(args, self.example, self.random)
@@ -62,6 +65,18 @@ class Drawing:
             if kind.key_with:
                 args = shaping.without_repeated_keys(args, name, kind.key_with)
         return args
+
+    def _renamed(self) -> Args:
+        """The example, at times with other names where any will do."""
+        free = [
+            name for name in self.example if "any names" in self.domain.get(name, Kind("")).flags
+        ]
+        if not free or self.random.random() < 0.4:
+            return self.example
+        members = list(filter(None, self.example[self.random.choice(free)].names or ()))
+        if not members:
+            return self.example
+        return with_other_members(self.example, members, self.random, (0, 0, *CHANGES))
 
     def _height(self, name: str, model: Value) -> int:
         kind, random = self.domain[name], self.random
@@ -96,18 +111,34 @@ class Drawing:
             wide = range(model.dim[1])
             columns = self.random.choices(wide, k=self.random.choice(WIDTHS))
             model = columns_of(model, sorted({*columns, *wide[:2]}) if model.dimnames else columns)
+        if model.dim and "any square" in self.domain[name].flags:
+            size = self.random.choice((*WIDTHS, model.height))
+            grows = size > model.height and not model.dimnames  # a new row would have no label
+            sides = [at % model.height for at in range(size if grows else min(size, model.height))]
+            model = columns_of(rows_of(model, sides), sides)
         if model.type == "frame":
             return self._table(name, model)
         if model.type == "list":
-            return model.replace(map(self._value, inner_slots(name, model), model.items))
-        return self._shuffled_by_name(name, model.replace(self.items(name, model)))
+            inner = inner_slots(name, model)
+            known = [slot for slot in inner if slot in self.domain] or inner
+            slots = (slot if slot in known else known[-1] for slot in inner)  # for a new member
+            return model.replace(map(self._value, slots, model.items))
+        items = list(self.items(name, model))
+        if "fixed diagonal" in self.domain[name].flags:
+            items[:1] = model.items[:1]
+        return self._shuffled_by_name(name, squared(model.replace(items), self.domain[name]))
 
     def _table(self, name: str, model: Value) -> Value:
         columns = zip(inner_slots(name, model), model.items, strict=True)
-        return model.replace(
+        table = model.replace(
             column if self.resampled else column.replace(self.items(slot, column))
             for slot, column in columns
         )
+        if table.height > 1 and self.random.random() < 0.25:
+            kinds = map(self.domain.get, inner_slots(name, model))
+            free = [at for at, k in enumerate(kinds) if k and k.may_repeat]
+            table = shaping.with_twins(table, free, self.random)
+        return table
 
     def _shuffled_by_name(self, name: str, value: Value) -> Value:
         """A named vector, at times in another order, so that a name is not read as a place."""

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from itertools import combinations, permutations, product
 
-from gd.recording.inputs.domain import Domain, Kind
+from gd.recording.inputs.domain import Domain, Kind, squared
 from gd.recording.inputs.kinds import kind_of
 from gd.recording.inputs.probing import Answer, loosen
 from gd.recording.inputs.profiles import Slot
@@ -32,6 +32,7 @@ def infer(
     for name, slot in slots.items():
         _bound_length(slot, domain[name])
     _link_lengths(slots, domain, examples)
+    _find_shapes(slots, domain)
     relate(slots, domain, examples)
     _find_keys(slots, domain)
     if answer:
@@ -46,6 +47,8 @@ def infer(
         domain[name].beyond = real_data_brings(slot, domain[name]) if is_data else []
         if spare_columns(name, slots, domain):
             domain[name].beyond.append("missing")
+        if slot.members and slot.sort == "table":
+            domain[name].beyond.append("columns")
         if source.mentions(STOPS) and domain[name].sort != "as given":
             domain[name].beyond.append("refused")
     return domain
@@ -77,8 +80,7 @@ def _bound_length(slot: Slot, kind: Kind) -> None:
 def _link_lengths(slots: dict[str, Slot], domain: Domain, examples: Sequence[Args]) -> None:
     """Link each length to an earlier one that it follows in every example."""
     values = [first_values(example) for example in examples]
-    free = [n for n, slot in slots.items() if not (slot.is_column or slot.is_lone or "[]" in n)]
-    free = [name for name in free if domain[name].sort != "list" or slots[name].resizable]
+    free = [name for name, slot in slots.items() if _has_a_length(slot)]
     free.sort(key=lambda name: slots[name].resizable)  # a fixed length leads
     for first, second in combinations(free, 2):
         both = [v for v in values if first in v and second in v]
@@ -95,15 +97,35 @@ def _link_lengths(slots: dict[str, Slot], domain: Domain, examples: Sequence[Arg
             kind.one_shorter_than = first
         if kind.link:
             kind.fewest = kind.most = None
+
+
+def _find_shapes(slots: dict[str, Slot], domain: Domain) -> None:
+    """Free the width of a matrix, and the names of a vector, where nothing is fitted to them."""
     matrices = [slot for slot in slots.values() if slot.values[0].dim]
     widths = {value.dim[1] for slot in matrices for value in slot.values if value.dim}
-    for name in free:
-        if slots[name] not in matrices and {value.height for value in slots[name].values} <= widths:
-            domain[name].fewest = None  # one for each column of a matrix
-    heights = {value.height for n in free if slots[n] not in matrices for value in slots[n].values}
-    for slot in matrices if widths.isdisjoint(heights) and len(matrices) == 1 else ():
-        if slot.has_any_shape:
-            domain[slot.name].flags.add("any width")
+    others = [s for s in slots.values() if _has_a_length(s) and s not in matrices]
+    for slot in others:
+        if {value.height for value in slot.values} <= widths:
+            domain[slot.name].fewest = None  # one for each column of a matrix
+    is_fitted = len(matrices) > 1 or any(v.height in widths for s in others for v in s.values)
+    for slot in slots.values():
+        shapes = {
+            "any width": slot.has_any_shape and not is_fitted,
+            "any square": slot.is_any_square and not is_fitted,
+            "any names": bool(slot.members) and slot.sort != "table" and not matrices,
+        }
+        domain[slot.name].flags.update(flag for flag, holds in shapes.items() if holds)
+        for flag in ("symmetric", "fixed diagonal") if slot in matrices else ():
+            kind = Kind(slot.sort, {flag})
+            if all(
+                v.dim == (v.height,) * 2 > (2, 2) and squared(v, kind) == v for v in slot.values
+            ):
+                domain[slot.name].flags.add(flag)
+
+
+def _has_a_length(slot: Slot) -> bool:
+    is_record = slot.sort == "list" and not slot.resizable
+    return not (slot.is_column or slot.is_lone or "[]" in slot.name or is_record)
 
 
 def _find_keys(slots: dict[str, Slot], domain: Domain) -> None:

@@ -10,7 +10,6 @@ from gd.recording.inputs.uses import merged
 from gd.recording.inputs.vocabulary import (
     CASELESS,
     COMPARING,
-    GAP_LEAVING,
     GROUPING,
     MISSING,
     ORDERING,
@@ -56,7 +55,7 @@ def _may_be_missing(slot: Slot) -> bool:
     if slot.is_lone or slot.optional:
         return any(m.use.args[m.at].far <= slot.names for m in slot.meets(r"is\.na", "near"))
     # R may only be seeing to the gap that a shift, a search or a join leaves.
-    direct = (m for m in slot.guards() if GAP_LEAVING.isdisjoint(m.use.args[m.at].through))
+    direct = (m for m in slot.guards() if not m.use.args[m.at].has_own_gaps)
     if any(not slot.is_after_gaps(meeting.use) for meeting in direct):
         return True
     # Given a whole table, replace_na sees only to the columns in its list.

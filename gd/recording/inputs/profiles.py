@@ -47,6 +47,7 @@ class Slot:
     is_used: bool = True
     namesakes: set[str] = field(default_factory=set)  # the other tables with a column of its name
     picks_from: str = ""  # the column in which R looks for this lone value
+    members: list[str] = field(default_factory=list)  # its parts that R never names, if alike
     settings: Collection[str] = ()  # the function's optional parameters
 
     def meets(self, calls: str, how: str = "far") -> list[Meeting]:
@@ -224,12 +225,22 @@ class Slot:
         last = max((n for m in picks if not m.others.far for n in m.others.numbers()), default=0)
         return last > 1 and all(len(value) == last for value in self.values)
 
+    @property
+    def is_picked_from(self) -> bool:
+        """Whether R takes some item, row or column of it by a constant."""
+        return any(m.others.constants for m in self.meets(r"\[\[?", "near") if m.at == 0)
+
     @cached_property
     def has_any_shape(self) -> bool:
         """Whether it is a matrix whose rows and columns R treats all alike, however many."""
         shapes = [value.dim or (0, 0) for value in self.values]
-        picks = (m.others.constants for m in self.meets(r"\[\[?", "near") if m.at == 0)
-        return all(a != b for a, b in shapes) and not (any(picks) or self.meets(ALGEBRA))
+        return all(a != b for a, b in shapes) and not (self.is_picked_from or self.meets(ALGEBRA))
+
+    @property
+    def is_any_square(self) -> bool:
+        """Whether it is a square matrix of no set size. Two by two is a kind of its own."""
+        shapes = [value.dim or (0, 0) for value in self.values]
+        return all(a == b > 2 for a, b in shapes) and not self.is_picked_from
 
     @cached_property
     def resizable(self) -> bool:

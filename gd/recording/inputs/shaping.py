@@ -42,6 +42,17 @@ def sorted_like(items: list[Any], model: Value, kind: Kind) -> list[Any]:
     return items
 
 
+def with_twins(table: Value, free: list[int], random: Random) -> Value:
+    """With two rows alike in all but one or two of the `free` columns, to tie on several keys."""
+    shared = random.sample(free, max(len(free) - random.choice((0, 1, 1, 2)), 0))
+    rows = list(range(table.height))
+    one, other = random.sample(rows, 2)
+    rows[other] = one
+    return table.replace(
+        rows_of(column, rows) if at in shared else column for at, column in enumerate(table.items)
+    )
+
+
 def in_order(args: Args, low: str, high: str) -> Args:
     """The arguments, with any pair that is the wrong way round mended."""
     values = first_values(args)

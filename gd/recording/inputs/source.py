@@ -37,6 +37,7 @@ VERBS = re.compile(
 KEEPING = re.compile(
     r"[(*/+]|c|sum|mean|median|p?m(in|ax)|cumsum|sort|rev|unique|head|tail|round|na\.omit|unlist"
     r"|(row|col)Sums|unname|as\..*|lag|lead|first|last|coalesce|replace_na|return|format|[dmy]{3}|year|pull"
+    r"|modifyList"
 )
 # Constants pass through these, as the parts of a vector, a pattern or a date.
 CARRYING = re.compile(

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 
-from gd.recording.inputs.domain import Domain
+from gd.recording.inputs.domain import NUMERIC, Domain
 from gd.recording.inputs.profiles import Slot
 from gd.recording.inputs.slots import inner_slots, slots
-from gd.recording.inputs.uses import Source
+from gd.recording.inputs.uses import Source, merged
+from gd.recording.inputs.vocabulary import ALL_COLUMNS, SELECTING
 from gd.suites.cases import Args
 
 
@@ -44,7 +45,45 @@ def slots_of(
                 slot.names.add(slot.parameter)  # R names no part, so it works on them all
             elif slot.is_column:
                 slot.is_used = bool(slot.names & (source.names | set(source.everything.texts())))
+    for slot in found.values():
+        _note_members(slot, found)
+    for column in columns:
+        column.names |= _names_when_stacked(column, found[column.parameter].members)
     return found
+
+
+def _note_members(slot: Slot, found: dict[str, Slot]) -> None:
+    """Note the parts of an argument that neither R's code nor another argument tells apart."""
+    first, source = slot.values[0], slot.source
+    if slot.name != slot.parameter or slot.optional or not all(first.names or [""]):
+        return
+    texts = (s.items for s in found.values() if s.values[0].type in ("character", "factor"))
+    spoken = source.names.union(source.everything.texts(), *texts)
+    names = [name for name in first.names or () if name and name not in spoken]
+    if first.type == "frame":
+        columns = [found[f"{slot.name}.{name}"] for name in names]
+        measures = [c for c in columns if c.sort in NUMERIC and not c.is_identifier]
+        if len(measures) > 1 and (slot.meets(ALL_COLUMNS) or source.mentions(SELECTING)):
+            slot.members = [column.name.removeprefix(f"{slot.name}.") for column in measures]
+            for column in measures:
+                column.is_used = True
+                column.names.add(slot.name)
+    elif len(set(names)) == len(first) > 1 and not (slot.is_picked_from or slot.sort == "as given"):
+        is_mixed = first.type == "list" and len({item.type for item in first.items}) > 1
+        slot.members = [] if is_mixed else names
+
+
+def _names_when_stacked(column: Slot, members: list[str]) -> set[str]:
+    """What R calls a column's values once it has made the table longer."""
+    names: set[str] = set()
+    for use in column.source.calls("pivot_longer"):
+        given = dict(zip(use.labels, use.args, strict=True))
+        chosen = given.get("cols") or merged(use.args[1:2])
+        is_listed = bool(column.names & {*chosen.far, *chosen.texts()})
+        is_listed &= chosen.through.isdisjoint("-!")
+        if column.parameter in use.args[0].far and (is_listed or column.names & set(members)):
+            names.update(given["values_to"].texts() if "values_to" in given else ["value"])
+    return names
 
 
 def _note_pick(slot: Slot, columns: list[Slot]) -> None:

@@ -135,7 +135,9 @@ class Texts:
 
     def _with_match_twice(self, text: str) -> str:
         match = self._match().strip()
-        again = self.random.choice((match, re.sub(r"[^\w ]", "", match)))
+        again = self.random.choice(
+            (match, re.sub(r"[^\w ]", "", match, count=self.random.randrange(2)))
+        )
         return f"{text} {match} e {again}" if len(match) >= PHRASE else text
 
     def _with_near_miss(self, text: str) -> str:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from gd.recording.inputs.vocabulary import GAP_LEAVING
+
 Constant = float | str
 ANY_TABLE = "*"  # what n() counts
 ROUNDED_TWICE = "twice"  # among the calls that made a value: arithmetic on a quotient
@@ -22,6 +24,11 @@ class Flow(NamedTuple):
     constants: tuple[Constant, ...] = ()
     through: frozenset[str] = frozenset()  # the calls that made it
     homes: frozenset[tuple[str, str]] = frozenset()  # each column, with each input that may hold it
+
+    @property
+    def has_own_gaps(self) -> bool:
+        """Whether it may be missing where no input is."""
+        return any(re.fullmatch(GAP_LEAVING, call) for call in self.through)
 
     def numbers(self) -> list[float]:
         return [c for c in self.constants if not isinstance(c, str)]

@@ -7,6 +7,7 @@ from gd.recording.inputs import breaches
 from gd.recording.inputs.domain import NUMERIC, Domain, fits, keeps_bounds
 from gd.recording.inputs.drawing import Drawing
 from gd.recording.inputs.draws import Days, Numbers
+from gd.recording.inputs.members import with_other_members
 from gd.recording.inputs.slots import (
     first_values,
     with_slot,
@@ -130,6 +131,9 @@ class Variation:
             for name in spare_columns(slot, self.slots, self.domain):
                 args = breaches.breached(args, name, self.domain[name], what, self.random) or args
             return args
+        if what == "columns":
+            members = self.slots[slot].members
+            return with_other_members(args, members, self.random) if members else None
         divisor = self._in_a_divisor_with(slot) if what == "zero" and not alone else []
         if divisor and self.random.random() < 0.5:
             found = breaches.all_zero(args, divisor)

@@ -39,7 +39,10 @@ TEXT = (
     r"|str_(?!c$|glue|sort|order).*|word|parse_number|as\.(numeric|integer)|utf8ToInt"
 )
 # These give NA where no input was missing: as a value, and in a table's new rows or cells.
-GAP_LEAVING = {"NA", "lag", "lead", "str_extract", "str_match", "match", "cut", "na_if"}
+GAP_LEAVING = (
+    r"NA|lag|lead|nth|str_(extract|match).*|match|cut|na_if|case_(when|match)|tapply|roll.*|approx"
+    r"|sd|var|cor|regexpr|word"
+)
 SPREADING = "complete|pivot_wider|spread"
 STACKING = "pivot_longer|gather|separate_(rows|longer.*)|unnest.*|uncount"  # these repeat a key
 OUTER_JOINS = {"left_join": [1], "right_join": [0], "full_join": [0, 1]}  # with the optional sides
@@ -48,4 +51,7 @@ ALGEBRA = r"%\*%|t?crossprod|sweep|solve|diag|(col|row|dim)names<?-?|[cr]bind"  
 FILLING = r"fill|na\.locf0?"  # from the value above, so the first is never missing
 PARSING = r"as\.numeric|parse_number"
 SIZED_BY_THE_FIRST = r"replicate|r(norm|unif|beta|binom|pois|exp|gamma|lnorm|chisq|t|geom)"
+# These take a table's columns whatever their names.
+ALL_COLUMNS = r"pivot_longer|gather|(row|col)(Sums|Means)|[lsv]?apply|as\.matrix|map.*|stack"
+SELECTING = r"(c_)?across|if_a(ny|ll)|everything|where|(starts|ends)_with|matches|contains"
 WINDOWS = r"lag|lead|diff|cum.*|first|last|fill|row_number"

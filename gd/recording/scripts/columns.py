@@ -14,7 +14,7 @@ from gd.recording.inputs.relations import relate
 from gd.recording.inputs.slots import rows_of
 from gd.recording.inputs.source import read_source
 from gd.recording.inputs.uses import Source, merged
-from gd.recording.inputs.vocabulary import COMPARING, GAP_LEAVING, GROUPING, MATCHING
+from gd.recording.inputs.vocabulary import COMPARING, GROUPING, MATCHING
 from gd.recording.scripts.joins import keys_of, main_table
 from gd.recording.scripts.replay import Replayer
 from gd.recording.scripts.rows import MISSING, gap_in, named_columns, number_in
@@ -154,7 +154,7 @@ class Columns:
         """Whether R sees to a missing value that this column has, or that only it can bring."""
         flows = [m.use.args[m.at] for m in slot.guards() if not slot.is_after_gaps(m.use)]
         alone = (flow for flow in flows if flow.far - self._holders <= slot.names)
-        direct = any(GAP_LEAVING.isdisjoint(flow.through) for flow in alone)
+        direct = not all(flow.has_own_gaps for flow in alone)
         return direct or (bool(flows) and slot.values[0].has_na())
 
     def note_key(self, column: str) -> None:

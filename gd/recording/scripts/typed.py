@@ -45,8 +45,10 @@ def is_data(replayer: Replayer, name: str, required: list[str]) -> bool:
 
 
 def _inferred(given: Args, source: Source) -> Domain:
-    """With no new level for a category: a script may list those that its data has."""
+    """With no new level, name or size: a script may list those that its data has."""
     domain = infer([given], source)
+    for inferred in domain.values():
+        inferred.flags -= {"any names", "any square"}
     for slot, value in first_values(given).items():
         kind = domain.get(slot)
         if kind and "other labels too" in kind.flags and len({*value.items}) < len(value):
