@@ -9,7 +9,9 @@ from gd.suites.cases import Case
 def fields(cases: Iterable[Case], spelled: set[str]) -> list[str]:
     """Labels that are `spelled` in the source or in every answer, unless their order varies."""
     graded = (case.expected.value for case in cases if case.role == "graded")
-    answers = [set(answer.labels()) for answer in graded if answer]
+    answers = [
+        {tuple(filter(None, side)) for side in answer.labels()} for answer in graded if answer
+    ]
     found = [set().union(*rows) for rows in answers]
     orders = Counter(map(frozenset, set().union(*answers)))
     reordered = set().union(*(labels for labels, count in orders.items() if count > 1))

@@ -96,10 +96,9 @@ class Value:
             for item in self.items:
                 yield from item.vectors()
 
-    def labels(self) -> Iterator[tuple[str, ...]]:
+    def labels(self) -> Iterator[Labels]:
         """The names, and the labels of rows and columns, at any depth."""
-        for side in (self.names, *(self.dimnames or ())):
-            yield tuple(filter(None, side or ()))
+        yield from (side or () for side in (self.names, *(self.dimnames or ())))
         for item in self.items if self.type in CONTAINERS else ():
             yield from item.labels()
 

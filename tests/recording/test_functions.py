@@ -126,6 +126,13 @@ def test_one_source_gives_one_golden_and_fresh_cases_are_new_and_inside(r, recor
         ("f <- function(d) rowSums(d) / (ncol(d) / 2)", "f(data.frame(q1 = c(3, 1), q2 = c(2, 5)))", {"list(d.sum(axis=1, skipna=False) / (d.shape[1] / 2))": "faithful", "list(d.sum(axis=1, skipna=False) / (d.shape[1] // 2))": "fragile"}),
         ("f <- function(m) sum(diag(m)) / (nrow(m) - 1)", "f(matrix(c(3, 1, 4, 1, 5, 9, 2, 6, 5), 3))", {"np.trace(m) / (len(m) - 1)": "faithful", "np.trace(m) / 2": "unfaithful"}),
         ("f <- function(m) sum(m) / 2", "f(matrix(c(0, 1, 4, 1, 0, 9, 4, 9, 0), 3))", {"np.triu(m, 1).sum()": "fragile"}),
+        ("f <- function(x) sd(x, na.rm = TRUE)", "f(c(3, NA, 2, 7))", {"__import__('statistics').stdev(v for v in x if v == v)": "faithful", "__import__('statistics').pstdev(v for v in x if v == v)": "unfaithful"}),
+        ("f <- function(x, k) rep(90 / sum(x > k), sum(x > k))", "f(c(3, 9, 7), 4)", {"[90 / sum(v > k for v in x)] * sum(v > k for v in x)": "faithful"}),
+        ("f <- function(a, n) ifelse(n == 0, 0, a / n)", "f(3, 4)", {"a / n if n else 0": "faithful", "a / n": "unfaithful"}),
+        ("f <- function(x, k) which(x > k)[1]", "f(c(3, 9, 7), 4)", {"next((i for i, v in enumerate(x, 1) if v > k), None)": "faithful", "np.argmax(np.array(x) > k) + 1": "unfaithful"}),
+        ("f <- function(v, rule) if (is.null(rule$cap)) v else min(v, rule$cap)", "f(90, list(rate = 2, cap = 50))", {"min(v, rule.get('cap', v))": "faithful", "min(v, rule.get('cap', 0))": "unfaithful"}),
+        ("f <- function(a, b) (a + b) / (a + 2 * b) <= 0.8", "f(300, 150)", {"(a + b) / (a + 2 * b) <= 0.8": "faithful", "(a + b) / (a + 2 * b) < 0.8": "fragile"}),
+        ("f <- function(t) stringr::str_extract(t, '[0-9]{7}-[0-9]{2}[.][0-9]{4}')", "f('Autos 1002345-67.2021.8.26.0100, conclusos.')", {"(__import__('re').findall(r'\\d{7}-\\d\\d\\.\\d{4}', t) or [None])[-1]": "unfaithful"}),
         ("f <- function(x, k) x[sample(length(x), k)]", "f(c(30, 10, 20, 70), 2)", {"[x[i - 1] for i in r.sample(len(x), k)]": "faithful", "[x[i - 1] for i in r.sample(len(x), k, True)]": "unfaithful", "np.random.default_rng(0).choice(x, k)": "not checked"}),
     ],
 )  # fmt: skip
@@ -289,7 +296,7 @@ def test_each_text_of_a_list_decides_some_case(recorded):
 
 
 def test_an_na_is_meant_only_where_the_call_reaches_the_one_in_the_source(recorded):
-    source = "f <- function(x, k) if (length(x) == 1) NA else which(x > k)[1]"
+    source = "f <- function(x, k) if (length(x) == 1) NA else x[x > k][1]"
     cases = recorded(source, "f(c(3, 9, 5), 4)")[1].functions["f"].cases
     roles = {(len(c.args["x"]) == 1, c.role) for c in cases if c.expected.value.has_na()}
     assert (True, "graded") in roles and (False, "beyond") in roles
@@ -321,3 +328,37 @@ def test_a_ranking_of_nothing_but_zeros_is_no_case(recorded):
 def test_a_floor_on_one_number_is_met_exactly(recorded):
     cases = recorded("f <- function(a, b) max(3 * a + b, 4001)", "f(1200, 500)")[1].functions["f"]
     assert any(3 * c.args["a"].items[0] + c.args["b"].items[0] == 4001 for c in cases.graded())
+
+
+def test_an_answer_that_repeats_a_name_is_beyond_a_lesson_whose_own_does_not(recorded):
+    source = "f <- function(terms) sapply(terms, function(term) nchar(term))"
+    cases = recorded(source, "f(c('dano', 'multa'))")[1].functions["f"].binding()
+    repeating = [c for c in cases if len({*c.args["terms"].items}) < len(c.args["terms"])]
+    assert {case.role for case in repeating} == {"beyond"}
+
+
+def test_a_model_that_fits_exactly_is_no_case(subject_of):
+    source = "f <- function(x, y) which(rstandard(lm(y ~ x)) > 1)"
+    subject = subject_of(source, "f(c(1, 4, 2, 5), c(2.5, 3.1, 0.7, 4.4))")
+    for last, is_fair in ((9.5, True), (2.0, False)):
+        args = {
+            "x": Value("double", [1.0, 4.0, 2.0, 6.0]),
+            "y": Value("double", [2.0] * 3 + [last]),
+        }
+        (outcome,) = subject.run([args], [subject.watcher])
+        assert (fair_case(subject, args, outcome) is not None) == is_fair
+
+
+def test_na_pasted_onto_letters_is_no_case_but_a_word_may_hold_those_letters(subject_of):
+    for source, is_fair in (("paste0('FY', t)", False), ("toupper(t)", True)):
+        subject = subject_of(f"f <- function(t) {source}", "f(c('Ana', 'Rui'))")
+        args = {"t": Value("character", ["Ana", None])}
+        (outcome,) = subject.run([args], [subject.watcher])
+        assert (fair_case(subject, args, outcome, "missing") is not None) == is_fair
+
+
+def test_a_code_that_r_only_pads_is_never_too_long(recorded):
+    source = "f <- function(t) stringr::str_pad(t, 5, pad = '0')"
+    cases = recorded(source, "f(c('12345', '98765'))")[1].functions["f"].graded()
+    lengths = {len(text) for case in cases for text in case.args["t"].items}
+    assert min(lengths) < max(lengths) == 5

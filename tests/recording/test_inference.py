@@ -101,6 +101,15 @@ DOMAINS = [
     ("f <- function(m) sum(diag(m)) / sum(m)", "f(matrix(c(3, 1, 4, 5), 2))", "m", [], ["any square"]),
     ("f <- function(m) rowSums(m)", "f(matrix(c(0, 1, 4, 1, 0, 9, 4, 9, 0), 3))", "m", ["symmetric", "fixed diagonal"], []),
     ("f <- function(x) is.na(dplyr::nth(x, 2))", "f(c(3, 1, 2))", "x", [], ["may be missing"]),
+    ("f <- function(d) dplyr::mutate(d, t = rowSums(dplyr::across(dplyr::starts_with('q')), na.rm = TRUE))", "f(data.frame(q1 = c(3, 1), q2 = c(2, 5), cap = c(9, 4)))", "d.q2", ["may be missing"], []),
+    ("f <- function(d) dplyr::mutate(d, t = rowSums(dplyr::across(dplyr::starts_with('q')), na.rm = TRUE))", "f(data.frame(q1 = c(3, 1), q2 = c(2, 5), cap = c(9, 4)))", "d.cap", [], ["may be missing"]),
+    ("f <- function(d) dplyr::mutate(d, dplyr::across(-id, ~ sum(.x, na.rm = TRUE)))", "f(data.frame(id = c('a', 'b'), q1 = c(3, 1), q2 = c(2, 5)))", "d.id", [], ["may be missing"]),
+    ("f <- function(v) sum(unlist(v) == 'sim') - sum(unlist(v) == 'nao')", "f(list(Ana = 'sim', Rui = 'nao'))", "v.Rui", ["one of 'nao', 'sim'"], []),
+    ("f <- function(v) ifelse(v == 'sim', 1, ifelse(v == 'nao', 0, 9))", "f(c('sim', 'nao'))", "v", ["one of 'sim', 'nao', 'outro'"], []),
+    ("f <- function(v, rule) if (is.null(rule$cap)) v * rule$rate else rule$cap", "f(90, list(rate = 2, cap = 50))", "rule.cap", ["may be left out"], []),
+    ("f <- function(v, rule) if (is.null(rule$cap)) v * rule$rate else rule$cap", "f(90, list(rate = 2, cap = 50))", "rule.rate", [], ["may be left out"]),
+    ("f <- function(x, k) x[x %in% 1:k]", "f(c(1, 4, 99, 2, 3), 5)", "x", ["at least 0"], []),
+    ("f <- function(x, k) x[x %in% 1:k]", "f(c(1, 4, 99, 2, 3), 5)", "k", [], ["up to the length of x"]),
 ]  # fmt: skip
 
 

@@ -94,7 +94,7 @@ variant <- function(name, id) {
       traced = with_part(name, name, traced(reference(name))),
       watched = {
         state$sites <- list()
-        variant_of(name, changed = lapply(reachable(name), with_watchers))
+        variant_of(name, noting_undefined(name), lapply(reachable(name), with_watchers))
       },
       jittered = jittered(name, as.integer(sub(".* ", "", id))),
       settled = settled(name)
@@ -138,7 +138,8 @@ outcome <- function(f, args, seconds, fuel = Inf) {
   )
   json(c(result, list(
     passes = if (state$passes) state$passes, work = as.integer(min(state$work, 2e9)), flags = json_strings(flags),
-    marks = if (length(state$marks)) json_array(marks_made()), sides = if (length(state$sides)) json_array(doubles(state$sides))
+    marks = if (length(state$marks)) json_array(marks_made()), sides = if (length(state$sides)) json_array(doubles(state$sides)),
+    undefined = if (state$undefined) TRUE
   )))
 }
 

@@ -18,7 +18,7 @@ MEANT <- c("stop", "stopifnot", "abort", "cli_abort", "warning", "warn", "assert
 MOST_GAPS <- 2000  # of one site
 
 start_watching <- function() {
-  list2env(list(marks = integer(), late = logical(), sides = numeric(), hits = integer(length(state$sites))), state)
+  list2env(list(marks = integer(), late = logical(), sides = numeric(), undefined = FALSE, hits = integer(length(state$sites))), state)
 }
 
 # For a script, whose `state$gaps` are kept: by how much each number lies above an edge.
@@ -45,6 +45,9 @@ mark_once <- function(site, what) if (!(1000L * site + what) %in% state$marks) m
 are_numbers <- function(x) length(x) > 0 && is.numeric(unclass(x)) && !is.factor(x)
 
 is_deficient <- function(model) inherits(model, "lm") && model$rank < NROW(model$coefficients)
+
+# Its residuals are then rounding noise, and so is all that is made of them.
+fits_exactly <- function(model) inherits(model, "lm") && isTRUE(all(abs(model$residuals) <= 1e-10 * max(abs(model$fitted.values))))
 
 is_inexact_half <- function(half, digits) {
   as_python <- as.double(sprintf("%.*f", as.integer(max(digits, 0)), half))
@@ -152,7 +155,7 @@ WATCHERS <- list(
     x
   },
   .gd_model = function(site, model) {
-    if (is_deficient(model)) mark_once(site, MARK$accident)
+    if (is_deficient(model) || fits_exactly(model)) mark_once(site, MARK$accident)
     model
   },
   .gd_largest = function(site, x) {  # where all are ruled out, as by a zero, the first comes top
@@ -169,6 +172,22 @@ WATCHERS <- list(
     expr
   }
 )
+
+# Stand-ins that note where R goes on with no number, and plain Python would stop.
+SUMMARIES_OF_MANY <- c("mean", "median", "quantile", "IQR", "mad", "sd", "var", "cor", "cov", "weighted.mean")
+noting_undefined <- function(name) {
+  used <- setdiff(unlist(lapply(reachable(name), function(f) all.names(whole_of(f)))), names(state$env))
+  noting <- function(f) function(...) {
+    result <- f(...)
+    if (anyNA(result)) state$undefined <- TRUE
+    result
+  }
+  dividing <- function(f) function(e1, e2) {
+    if (is.numeric(e2) && any(e2 == 0, na.rm = TRUE)) state$undefined <- TRUE
+    f(e1, e2)
+  }
+  c(each(intersect(SUMMARIES_OF_MANY, used), noting), each(intersect(c("/", "%/%", "%%"), used), dividing))
+}
 
 with_watchers <- function(f) with_body(f, watched_code(body(f)))
 

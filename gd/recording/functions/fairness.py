@@ -8,7 +8,7 @@ from gd.recording.inputs.breaches import reason
 from gd.recording.inputs.figures import is_impossible
 from gd.recording.inputs.source import gaps_in
 from gd.recording.inputs.uses import merged
-from gd.recording.inputs.vocabulary import MATCHING, MODELS, OPAQUE
+from gd.recording.inputs.vocabulary import MATCHING, MENDING, MODELS, OPAQUE, UNDEFINING
 from gd.recording.watching import ACCIDENT, FULL_TIE, INEXACT_HALF
 from gd.suites.cases import Args, Case
 from gd.values.outcome import Outcome
@@ -67,11 +67,15 @@ def fair_case(subject: Subject, args: Args, outcome: Watched, brings: str = "") 
         NOT_A_NUMBER, outcome.message
     ):
         return _beyond(case, "no-answer")
-    if gaps == {"NA"} and outcome.value.type == "frame":  # one cell must not excuse a whole table
+    if _repeats_a_name(outcome.value) and not _repeats_a_name(subject.examples[0].expected.value):
+        return _beyond(case, "repeat")
+    # One cell must not excuse a whole table, and to find nothing is an answer.
+    if gaps == {"NA"} and (outcome.value.type == "frame" or _finds_nothing(subject, outcome)):
         case.may_raise = True
     elif gaps:
         return _beyond(case, "no-answer")
-    case.may_raise |= _is_left_with_no_row(case, outcome.value)
+    case.may_raise |= _is_left_with_nothing(case, outcome.value)
+    case.may_raise |= _is_undefined_unawares(subject, outcome)
     return case
 
 
@@ -94,8 +98,8 @@ def _is_accident(subject: Subject, case: Case, outcome: Watched) -> bool:
         return True
     if "accident" in _accidents(subject, outcome):
         return True  # as 2:n counts down where n is 1, or paste0 takes no text for an empty one
-    if case.has_na and any(re.search(r"(\b|\d)NA(\b|\d)", text) for text in _texts(answer)):
-        return True  # NA pasted into text
+    if case.has_na and _has_pasted_na(subject, case, answer):
+        return True
     if source.mentions("sd|var|cor|scale") and any(map(_is_flat, case.args.values())):
         return True
     if outcome.message in ("", *(example.expected.message for example in subject.examples)):
@@ -104,15 +108,50 @@ def _is_accident(subject: Subject, case: Case, outcome: Watched) -> bool:
     return not (foreseen or re.match(HARMLESS, outcome.message))
 
 
+def _has_pasted_na(subject: Subject, case: Case, answer: Value) -> bool:
+    """Whether a text of the answer has an NA that is no part of a word that R was given."""
+    given = [*subject.source.spelled, *(t for value in case.args.values() for t in _texts(value))]
+    known = " ".join(given).upper()
+    words = (word for text in _texts(answer) for word in re.findall(r"\w*NA\w*", text))
+    return any(word == "NA" or word.upper() not in known for word in words)
+
+
 def _has_impossible_figure(case: Case) -> bool:
     return any(is_impossible(text) for value in case.args.values() for text in _texts(value))
 
 
-def _is_left_with_no_row(case: Case, answer: Value) -> bool:
-    """Whether a table is empty because an input has nothing but missing values."""
+def _is_left_with_nothing(case: Case, answer: Value) -> bool:
+    """Whether an answer is empty because an input has nothing but missing values or empty texts."""
     inputs = (vector for value in case.args.values() for vector in value.vectors())
-    is_empty = answer.type == "frame" and not answer.height
-    return is_empty and any(vector.items and not vector.known() for vector in inputs)
+    return not answer.size() and any(v.items and set(v.known()) <= {""} for v in inputs)
+
+
+def _repeats_a_name(answer: Value | None) -> bool:
+    """Whether two items have one name, which a dict cannot hold."""
+    return any(len(set(side)) < len(side) for side in (answer.labels() if answer else ()))
+
+
+def _finds_nothing(subject: Subject, outcome: Watched) -> bool:
+    """Whether an NA may be the first of no places, as in `which(x > k)[1]`."""
+    picks = (use.args for use in subject.source.calls(r"\[|first"))
+    return not outcome.undefined and any(args and "which" in args[0].through for args in picks)
+
+
+def _is_undefined_unawares(subject: Subject, outcome: Watched) -> bool:
+    """Whether R divides by zero or summarises too few values, and its author did not see to it."""
+    if not outcome.undefined or subject.is_usually_undefined:
+        return False
+    guarded = (arg.through for use in subject.source.calls(MENDING) for arg in use.args)
+    is_mended = any(re.fullmatch(UNDEFINING, call) for calls in guarded for call in calls)
+    is_left_missing = bool(outcome.value and outcome.value.has_na())
+    return not is_mended or (is_left_missing and not _writes_na(subject, outcome))
+
+
+def _writes_na(subject: Subject, outcome: Watched) -> bool:
+    """Whether the source has an NA, and not only in a branch that this call does not take."""
+    writers = {n for n, site in enumerate(subject.sites, 1) if site.kind == "gap"}
+    is_skipped = writers and writers.isdisjoint(mark.site for mark in outcome.reached())
+    return "NA" in subject.source.names and not is_skipped
 
 
 def _accidents(subject: Subject, outcome: Watched) -> set[str]:
@@ -151,8 +190,5 @@ def _is_flat(value: Value) -> bool:
 def _expected_gaps(subject: Subject, case: Case, outcome: Watched) -> set[str]:
     """The gaps that the example has, that the source writes, or that a missing input explains."""
     example, source = subject.examples[0].expected.value, subject.source
-    spelled = {way for way in ("NULL", "NA", "NaN", "Inf") if way in source.names}
-    writers = {n for n, site in enumerate(subject.sites, 1) if site.kind == "gap"}
-    if writers and writers.isdisjoint(mark.site for mark in outcome.reached()):
-        spelled.discard("NA")  # it does so only in a branch that this call does not take
-    return spelled | (gaps_in(example) if example else set()) | ({"NA"} if case.has_na else set())
+    gaps = source.names & {"NULL", "NaN", "Inf"} | (gaps_in(example) if example else set())
+    return gaps | ({"NA"} if case.has_na or _writes_na(subject, outcome) else set())

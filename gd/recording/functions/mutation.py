@@ -1,6 +1,6 @@
 """Run mutants on cases: to find a case that exposes each, and to learn how each answers."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import combinations
 
 from gd.errors import InputError
@@ -78,9 +78,16 @@ class Probes:
         if find not in self.probed:
             self.probed.append(find)
 
-    def expose(self, finds: Iterable[Find], take: Callable[[Find], bool], until: float) -> None:
+    def expose(
+        self,
+        finds: Iterable[Find],
+        take: Callable[[Find], bool],
+        until: float,
+        among: Sequence[str] | None = None,
+    ) -> None:
         """Try each surviving mutant on case after case, and `take` one that exposes any."""
-        alive = [n for n in self.names if all(self._alike(find, R, n) for find in self.probed)]
+        names = self.names if among is None else among
+        alive = [n for n in names if all(self._alike(find, R, n) for find in self.probed)]
         for find in finds:
             if not alive or (self.probed and self.subject.work >= until):
                 break
@@ -89,6 +96,11 @@ class Probes:
             if survivors != alive and take(find):
                 alive = survivors
                 self._keep(find)
+
+    def at_edges(self) -> list[str]:
+        """The mutants that differ only where two sides are equal, as `<` does from `<=`."""
+        changed = (m for m in self.mutants if m.change[0] != m.change[1])
+        return [m.name for m in changed if len({code.replace("=", "") for code in m.change}) == 1]
 
     def complete(self, finds: Iterable[Find], until: float) -> None:
         """Learn every mutant's answer on each case, so that a translation can be likened to one."""

@@ -10,12 +10,15 @@ from gd.recording.functions.calibration import calibrate
 from gd.recording.functions.finds import Find
 from gd.recording.functions.search import LONG_RUNS, Search
 from gd.recording.functions.subject import Subject
+from gd.recording.functions.tolerance import set_tolerances, sizes, tolerances
+from gd.recording.inputs.breaches import reason
 from gd.recording.watching import EQUAL, has_tie
 from gd.suites.cases import Case
 
 T = TypeVar("T")
 MOST_BEYOND = 80
 MOST_VALUES = 12_000  # in the inputs and answers of the usual cases, since every `check` reads them
+ROUNDED_TIES = 12
 COVER = 3  # cases for each thing reached
 
 
@@ -39,6 +42,22 @@ class Selection:
     def _settle(self, find: Find) -> bool:
         self.subject.traced(find.case)
         return calibrate(self.subject, find.case, on_a_tie=has_tie(find.marks))
+
+    def rounded_ties(self) -> list[Find]:
+        """The smallest calls that were refused because rounding may take them off an edge."""
+        refused = (find for find, stable in self._judged.items() if not stable)
+        tied = (find for find in refused if find.case.role == "graded" and has_tie(find.marks))
+        return sorted(tied, key=lambda find: find.case.cost)[:ROUNDED_TIES]
+
+    def take_as_beyond(self, find: Find) -> bool:
+        """Keep such a call, on which the same sum in another order may give another answer."""
+        usual = sizes(self.subject.examples[0].expected.value)
+        set_tolerances(find.case, tolerances(find.case, usual, {}) or {})
+        find.case.role, find.case.reason = "beyond", reason("edge")
+        find.case.name = self._new_name(find.case)
+        self._judged[find] = True
+        self.kept.append(find)
+        return True
 
     def _new_name(self, case: Case) -> str:
         number = len(self.kept) + 1

@@ -26,6 +26,7 @@ class Watched(Outcome):
 
     marks: list[int] = []
     sides: list[float] = []
+    undefined: bool = False  # it divided by zero, or summarised too few values
 
     def reached(self) -> frozenset[Mark]:
         return marks_of(self.marks)
@@ -83,7 +84,7 @@ class Subject:
         first = self.run([examples[0].args], [self.watcher])[0]
         if first.value != examples[0].expected.value:  # the source reads its own code
             self.watcher, self.sites = "plain", []
-        self.usual_marks = first.reached()
+        self.usual_marks, self.is_usually_undefined = first.reached(), first.undefined
         self.domain = self._domain(terms)
 
     def _with_defaults(self) -> tuple[Args, list[Args]]:

@@ -151,6 +151,9 @@ class FunctionRecorder:
         # Last, since the search for an equivalent mutant takes whatever it is given.
         until, known = max(until, subject.work + 0.15 * WORK * subject.effort), len(probes.probed)
         probes.expose(chain(selection.spare(), search.further(until)), take, until)
+        probes.expose(
+            selection.rounded_ties(), selection.take_as_beyond, math.inf, probes.at_edges()
+        )
         probes.complete(probes.probed[known:], math.inf)
 
         for find in chain(written, selection.kept):

@@ -17,7 +17,8 @@ NUMERIC = ("numbers", "whole numbers")
 FLAGS = (
     "may be missing", "increasing", "decreasing", "no repeats", "a size", "other labels too",
     "any case", "outer blanks", "inner blanks", "any length", "any characters", "accents",
-    "may be unmatched", "any width", "any square", "any names", "symmetric", "fixed diagonal",
+    "may be unmatched", "may be left out", "any width", "any square", "any names",
+    "symmetric", "fixed diagonal",
 )  # fmt: skip
 # What real data brings. Each is also the end of a key in reports/messages/cases.toml.
 BEYOND = (

@@ -68,9 +68,7 @@ class Drawing:
 
     def _renamed(self) -> Args:
         """The example, at times with other names where any will do."""
-        free = [
-            name for name in self.example if "any names" in self.domain.get(name, Kind("")).flags
-        ]
+        free = [name for name in self.example if self._has(name, "any names")]
         if not free or self.random.random() < 0.4:
             return self.example
         members = list(filter(None, self.example[self.random.choice(free)].names or ()))
@@ -119,14 +117,26 @@ class Drawing:
         if model.type == "frame":
             return self._table(name, model)
         if model.type == "list":
-            inner = inner_slots(name, model)
-            known = [slot for slot in inner if slot in self.domain] or inner
-            slots = (slot if slot in known else known[-1] for slot in inner)  # for a new member
-            return model.replace(map(self._value, slots, model.items))
+            return self._list(name, model)
         items = list(self.items(name, model))
         if "fixed diagonal" in self.domain[name].flags:
             items[:1] = model.items[:1]
         return self._shuffled_by_name(name, squared(model.replace(items), self.domain[name]))
+
+    def _list(self, name: str, model: Value) -> Value:
+        inner = inner_slots(name, model)
+        known = [slot for slot in inner if slot in self.domain] or inner
+        slots = [slot if slot in known else known[-1] for slot in inner]  # for a new member
+        kept = [
+            at
+            for at, slot in enumerate(slots)
+            if not self._has(slot, "may be left out") or self.random.random() < 0.7
+        ]
+        drawn = model.replace(map(self._value, slots, model.items))
+        return rows_of(drawn, kept) if kept else drawn
+
+    def _has(self, slot: str, flag: str) -> bool:
+        return slot in self.domain and flag in self.domain[slot].flags
 
     def _table(self, name: str, model: Value) -> Value:
         columns = zip(inner_slots(name, model), model.items, strict=True)

@@ -30,6 +30,8 @@ OTHER_CODE = "outro"
 def kind_of(slot: Slot) -> Kind:
     """What each item may be, and how the items of one vector stand to each other."""
     kind = Kind(slot.sort)
+    if slot.may_be_left_out:
+        kind.flags.add("may be left out")
     if slot.sort in ("table", "list", "as given"):
         return kind
     if _may_be_missing(slot):
@@ -113,7 +115,9 @@ def _number_codes(slot: Slot) -> list[float]:
     seen = set(slot.items)
     if slot.sort != "whole numbers":
         return []
-    matched = slot.meets(r"[=!]=|%in%|case_match", "near")
+    matched = [
+        m for m in slot.meets(r"[=!]=|%in%|case_match", "near") if ":" not in m.others.through
+    ]
     named = {n for m in matched if m.use.args[m.at].far <= slot.names for n in m.others.numbers()}
     # A lone 1 beside a default of 0 may as well be a count.
     both = (len(seen) == 2 or len(slot.items) > 3) and not (
@@ -163,6 +167,7 @@ def _speaks_of_negatives(slot: Slot) -> bool:
 def _speaks_of_zero(slot: Slot) -> bool:
     below = ("<", ">=", "max", "pmax")
     tested = any(n == 0 or (n == 1 and call in below) for call, n in _tests(slot))
+    tested |= any(":" in m.others.through for m in slot.meets("%in%", "near") if not m.at)
     return tested or bool(slot.meets(r"is\.(nan|finite|infinite)|na_if"))
 
 
@@ -172,8 +177,7 @@ def _choose_labels(slot: Slot, kind: Kind) -> None:
         kind.codes = slot.choices or [level for level in first.levels or () if level]
     elif named := slot.constant_texts() or slot.choices:
         kind.codes = list(dict.fromkeys([*seen, *named]))
-        tested = slot.meets(r"[=!]=|%in%|switch|case_match") and not slot.meets(r"match\.arg")
-        if tested and set(seen) <= set(named):  # so that the last `else` is reached
+        if set(seen) <= set(named) and _has_a_last_else(slot):
             kind.codes.append(OTHER_CODE)
     elif len(seen) > 1 and 2 * len(slot.source.spelled.intersection(seen)) >= len(seen):
         kind.codes = seen  # the lesson lists them, if in another function
@@ -184,6 +188,19 @@ def _choose_labels(slot: Slot, kind: Kind) -> None:
         kind.flags.add("other labels too")
     if len(kind.codes) > MOST_CODES:
         kind.codes = []
+
+
+def _has_a_last_else(slot: Slot) -> bool:
+    """Whether some branch, or some outcome of a test, waits for a code that R does not name."""
+    tests = slot.meets(r"[=!]=|%in%")
+    if slot.meets(r"match\.arg") or not (tests or slot.meets("switch|case_match")):
+        return False
+    deciding = (
+        m.use.args[m.at].through for m in slot.meets("if|if_?else|case_when|switch|case_match")
+    )
+    is_direct = any(calls.isdisjoint({"sum", "mean", "any", "all"}) for calls in deciding)
+    covers_all = any(set(slot.constant_texts()) <= set(m.others.texts()) for m in tests)
+    return is_direct or covers_all
 
 
 def _freedoms_of_text(slot: Slot) -> Iterator[str]:

@@ -30,6 +30,7 @@ from gd.recording.inputs.vocabulary import (
 )
 from gd.values.value import CONTAINERS, Value
 
+WORDS = r"[^\W\d]{4}.* .*[^\W\d]{4}"
 IDENTIFIERS = r"(^|[_.])(id|num|numero|cod|codigo|processo|cpf|cnpj|key)($|[_.])"
 
 
@@ -156,6 +157,13 @@ class Slot:
         return is_data and self.source.takes_many(self.names)
 
     @property
+    def may_be_left_out(self) -> bool:
+        """Whether it is a part of a list that R asks for, and can do without."""
+        is_part = not self.is_column and "." in self.name.removeprefix(self.parameter)
+        asked = (m.use.args[0] for m in self.meets(r"is\.null|%\|\|%", "near") if not m.at)
+        return is_part and any(arg.far <= self.names for arg in asked)
+
+    @property
     def is_dates(self) -> bool:
         return self.sort == "dates"
 
@@ -167,9 +175,10 @@ class Slot:
 
     @property
     def is_prose(self) -> bool:
-        """Words, and not a code or an amount."""
+        """Words, and not just a code or an amount."""
         text = "".join(self.items)
-        return sum(map(str.isalpha, text)) > sum(map(str.isdigit, text))
+        has_words = self.sort == "text" and any(re.search(WORDS, item) for item in self.items)
+        return has_words or sum(map(str.isalpha, text)) > sum(map(str.isdigit, text))
 
     @property
     def repeats(self) -> bool:

@@ -43,7 +43,8 @@ def _indexes(size: Slot, data: Slot) -> bool:
         return False
     if any(data.names & meeting.others.lengths for meeting in size.meets(COMPARING)):
         return False  # R itself sees to a size that is too large
-    uses = (meeting.use for meeting in size.meets(r":|\[\[?|seq|seq_len|embed|diff|filter|roll.*"))
+    sized = size.meets(r":|\[\[?|seq|seq_len|embed|diff|filter|roll.*")
+    uses = (m.use for m in sized if "%in%" not in m.use.args[m.at].through)
     return any(data.names & (arg.far | arg.lengths) for use in uses for arg in use.args)
 
 

@@ -16,6 +16,7 @@ from gd.recording.inputs.uses import (
     Use,
     merged,
 )
+from gd.recording.inputs.vocabulary import ACROSS, SELECTING
 from gd.values.codec import Data, from_plain
 from gd.values.value import Value
 
@@ -144,6 +145,11 @@ class _Walk:
         homes = frozenset((name, home) for home in table.far)
         return self.columns.get(name) or _root(name)._replace(homes=homes)
 
+    def _some_columns(self) -> Flow:
+        """Those of a verb's table that a helper such as `starts_with` picks."""
+        tables = self.table.far
+        return Flow(tables, tables, homes=frozenset(("", table) for table in tables))
+
     def _assign(self, target: Node, value: Node, scope: Scope) -> Flow:
         if value.call == "function":
             self.functions[target.name] = value
@@ -229,6 +235,8 @@ class _Walk:
             return arg.call in ("function", "~") or arg.name in self.functions
 
         args = [Flow() if is_function(arg) else self.flow(arg, scope) for arg in node.args]
+        if re.fullmatch(ACROSS, node.call) and args and node.args[0].call in ("-", "!"):
+            args[0] = self._some_columns()
         self.source.uses.append(Use(node.call, args, node.labels))
         data = [flow for flow in args if flow.far or flow.lengths] or [merged(args)]
         results = []
@@ -252,6 +260,8 @@ class _Walk:
             return Flow(lengths=whole.far)
         if VERBS.fullmatch(node.call) and args:
             return args[0]
+        if re.fullmatch(SELECTING, node.call):
+            return self._some_columns()
         if node.call == "n":
             return Flow(lengths=frozenset([ANY_TABLE]))
         if node.call in ("[", "[[") and args:

@@ -7,7 +7,7 @@ from gd.recording.inputs.domain import NUMERIC, Domain
 from gd.recording.inputs.profiles import Slot
 from gd.recording.inputs.slots import inner_slots, slots
 from gd.recording.inputs.uses import Source, merged
-from gd.recording.inputs.vocabulary import ALL_COLUMNS, SELECTING
+from gd.recording.inputs.vocabulary import ACROSS, ALL_COLUMNS, SELECTING
 from gd.suites.cases import Args
 
 
@@ -30,6 +30,11 @@ def slots_of(
                     found.setdefault(name, new).values.append(value)
     _resolve_choices(found)
     columns = [slot for slot in found.values() if slot.is_column]
+    parts = [slot for slot in found.values() if slot.name != slot.parameter]
+    named = (
+        p for p in parts if p.names & source.names or min(p.names).startswith(_prefixes(source))
+    )
+    with_named_parts = {part.parameter for part in named}
     for slot in found.values():
         slot.settings = optional
         if slot.is_column:
@@ -38,10 +43,7 @@ def slots_of(
         elif slot.is_lone and not slot.names_a_column:
             _note_pick(slot, columns)
         if "." in slot.name.removeprefix(slot.parameter):
-            siblings = (
-                s for s in found.values() if s.parameter == slot.parameter and s.name != s.parameter
-            )
-            if not any(sibling.names & source.names for sibling in siblings):
+            if slot.parameter not in with_named_parts:
                 slot.names.add(slot.parameter)  # R names no part, so it works on them all
             elif slot.is_column:
                 slot.is_used = bool(slot.names & (source.names | set(source.everything.texts())))
@@ -50,6 +52,11 @@ def slots_of(
     for column in columns:
         column.names |= _names_when_stacked(column, found[column.parameter].members)
     return found
+
+
+def _prefixes(source: Source) -> tuple[str, ...]:
+    """How the names begin of the columns that R picks by `starts_with`."""
+    return tuple(text for use in source.calls("starts_with") for text in merged(use.args).texts())
 
 
 def _note_members(slot: Slot, found: dict[str, Slot]) -> None:
@@ -61,9 +68,12 @@ def _note_members(slot: Slot, found: dict[str, Slot]) -> None:
     spoken = source.names.union(source.everything.texts(), *texts)
     names = [name for name in first.names or () if name and name not in spoken]
     if first.type == "frame":
+        names = [name for name in names if name.startswith(_prefixes(source))] or names
         columns = [found[f"{slot.name}.{name}"] for name in names]
         measures = [c for c in columns if c.sort in NUMERIC and not c.is_identifier]
-        if len(measures) > 1 and (slot.meets(ALL_COLUMNS) or source.mentions(SELECTING)):
+        if len(measures) > 1 and (
+            slot.meets(ALL_COLUMNS) or source.mentions(f"{ACROSS}|{SELECTING}")
+        ):
             slot.members = [column.name.removeprefix(f"{slot.name}.") for column in measures]
             for column in measures:
                 column.is_used = True

@@ -64,6 +64,7 @@ class Texts:
             slot.meets("unique|n_distinct|duplicated|all|table|rle|var|sd")
             and slot.meets(SPLITTING)
         )
+        self.may_grow = not slot.meets("str_pad") or bool(slot.meets("nchar|str_length"))
         self.finds_all = bool(slot.meets("gregex(pr|ec)|str_(extract|match)_all"))
         self.minds_boundaries = bool(re.search(r"\\[bW]|:punct:", " ".join(slot.patterns())))
         self.is_chopped = bool(
@@ -204,4 +205,6 @@ class Texts:
     def _resized(self, text: str) -> str:
         count = self.random.choice((1, 1, 2, self.random.randint(1, len(text) // 2 + 1)))
         more = "".join(self.random.choices("0123456789", k=min(count, 2)))
-        return self.random.choice((text[count:], text[count:], text[:-count], text + more))
+        return self.random.choice(
+            (text[count:], text[count:], text[:-count], text + more * self.may_grow)
+        )

@@ -53,5 +53,9 @@ PARSING = r"as\.numeric|parse_number"
 SIZED_BY_THE_FIRST = r"replicate|r(norm|unif|beta|binom|pois|exp|gamma|lnorm|chisq|t|geom)"
 # These take a table's columns whatever their names.
 ALL_COLUMNS = r"pivot_longer|gather|(row|col)(Sums|Means)|[lsv]?apply|as\.matrix|map.*|stack"
-SELECTING = r"(c_)?across|if_a(ny|ll)|everything|where|(starts|ends)_with|matches|contains"
+ACROSS = r"(c_)?across|if_a(ny|ll)"
+SELECTING = r"everything|where|(starts|ends)_with|matches|contains"
 WINDOWS = r"lag|lead|diff|cum.*|first|last|fill|row_number"
+# These may have no number to give, and these put another in its place.
+UNDEFINING = r"/|%/?%|(weighted\.)?mean|median|quantile|IQR|mad|sd|var|co[rv]"
+MENDING = r"if_?else|case_when|replace(_na)?|is\.(na|nan|finite|infinite)|coalesce|na_if"
