@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from gd.notebook import check
     from gd.regression import fit
 
-__version__ = "0.6.0"
+__version__ = "0.7.0"
 __all__ = [
     "ConvergenceWarning",
     "DescentError",
