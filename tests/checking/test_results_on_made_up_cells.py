@@ -237,3 +237,33 @@ def test_equal_dates_a_second_figure_and_gaps_that_r_bears_unasked_are_tried(
     judge, rulings, unexplained, old, new, words
 ):
     assert failing(judge, rulings, RULINGS_IN_PYTHON.replace(old, new)) == words
+
+
+FLOWS = """
+varas <- read.csv("varas.csv")
+atende <- mean(varas$baixados / varas$novos >= 1)
+tabela <- table(varas$ramo, varas$porte)
+teste <- chisq.test(tabela, correct = FALSE)
+"""
+FLOWS_IN_PYTHON = """
+import pandas as pd
+from scipy.stats import chi2_contingency
+varas = pd.read_csv("varas.csv")
+atende = (varas.baixados / varas.novos >= 1).mean()
+tabela = pd.crosstab(varas.ramo, varas.porte)
+teste = chi2_contingency(tabela, correction=False)
+"""
+
+
+def test_a_ratio_is_put_on_its_edge_and_a_test_gets_no_tiny_sample(
+    judge, recorded, unexplained, tmp_path
+):
+    rows = (
+        f"{1000 + 37 * i},{1001 + 37 * (i * 7 % 60)},{'abc'[i % 3]},{'xy'[i % 7 < 2]}\n"
+        for i in range(60)
+    )
+    (tmp_path / "varas.csv").write_text("novos,baixados,ramo,porte\n" + "".join(rows))
+    lesson = recorded(tmp_path, FLOWS)
+    assert failing(judge, lesson, FLOWS_IN_PYTHON) == {}
+    assert failing(judge, lesson, FLOWS_IN_PYTHON.replace(">=", ">")) == {"atende": "unfaithful"}
+    assert not any("tiny" in case.name for case in lesson[1].results["teste"].cases)

@@ -362,3 +362,37 @@ def test_a_code_that_r_only_pads_is_never_too_long(recorded):
     cases = recorded(source, "f(c('12345', '98765'))")[1].functions["f"].graded()
     lengths = {len(text) for case in cases for text in case.args["t"].items}
     assert min(lengths) < max(lengths) == 5
+
+
+def test_the_test_of_a_loop_is_charged_on_each_pass(subject_of):
+    source = "f <- function(n) { i <- 0; while (i < median(n)) i <- i + 1; i }"
+    subject = subject_of(source, "f(10)", "f(110)")
+    few, many = (case.expected.work for case in subject.examples)
+    assert many - few >= 100 * 40
+
+
+def test_a_first_gap_that_spoils_a_whole_series_is_beyond_the_domain(subject_of):
+    source = "f <- function(x) { for (i in seq_along(x)[-1]) x[i] <- x[i - 1] + ifelse(is.na(x[i]), 0, x[i]); x }"
+    subject = subject_of(source, "f(c(3, 1, 2))")
+    for items, role in (([None, 1.0, 2.0], "beyond"), ([3.0, None, 2.0], "graded")):
+        args = {"x": Value("double", items)}
+        (outcome,) = subject.run([args], [subject.watcher])
+        assert fair_case(subject, args, outcome).role == role
+
+
+@pytest.mark.parametrize(
+    ("source", "shape"), [("sum(diag(m)) / sum(m)", (3, 3)), ("crossprod(m) / nrow(m)", (2, 3))]
+)
+def test_a_square_matrix_has_another_shape_beyond_its_domain(recorded, source, shape):
+    cases = (
+        recorded(f"f <- function(m) {source}", "f(matrix(c(3, 1, 4, 5), 2))")[1]
+        .functions["f"]
+        .cases
+    )
+    assert {case.role for case in cases if case.args["m"].dim == shape} == {"beyond"}
+
+
+def test_an_amount_is_at_times_a_text_with_no_figure(recorded):
+    source = "f <- function(t) as.numeric(stringr::str_extract(t, '[0-9]+'))"
+    cases = recorded(source, "f(c('R$ 1234', 'R$ 176'))")[1].functions["f"].cases
+    assert any(text.isalpha() for case in cases for text in case.args["t"].known())

@@ -110,6 +110,9 @@ DOMAINS = [
     ("f <- function(v, rule) if (is.null(rule$cap)) v * rule$rate else rule$cap", "f(90, list(rate = 2, cap = 50))", "rule.rate", [], ["may be left out"]),
     ("f <- function(x, k) x[x %in% 1:k]", "f(c(1, 4, 99, 2, 3), 5)", "x", ["at least 0"], []),
     ("f <- function(x, k) x[x %in% 1:k]", "f(c(1, 4, 99, 2, 3), 5)", "k", [], ["up to the length of x"]),
+    ("f <- function(k) { r <- c(A = 1, B = 2)[k]; r[is.na(r)] <- 9; r }", "f(c('A', 'B'))", "k", ["one of 'A', 'B', 'outro'"], ["may be missing"]),
+    ("f <- function(k) c(A = 1, B = 2)[k]", "f(c('A', 'B'))", "k", ["one of 'A', 'B'"], []),
+    ("f <- function(k, n) binom.test(k, n)$conf.int[1]", "f(12, 40)", "k", ["beyond: zero"], []),
 ]  # fmt: skip
 
 

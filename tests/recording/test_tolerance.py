@@ -63,3 +63,19 @@ def test_a_share_of_labels_that_cancels_to_noise_stands_for_zero(subject_of):
     (noise,) = case.expected.value.items
     assert 0 < noise < 1e-15 and calibrate(subject, case)
     assert passes(case, "gap", -noise) and not passes(case, "gap", 1e-10)
+
+
+def test_a_flat_trend_over_years_may_be_solved_by_the_normal_equations(subject_of):
+    source = "f <- function(x, y) c(ahead = sum(coef(lm(y ~ x)) * c(1, 2024)))"
+    x, y = np.array([2019.0, 2020, 2021, 2022, 2023]), np.array([410.0, 380, 455, 382, 409])
+    case = calibrated(subject_of(source, f"f(c{tuple(x.tolist())}, c{tuple(y.tolist())})"))
+    design = np.column_stack([np.ones(5), x])
+    ahead = np.linalg.inv(design.T @ design) @ design.T @ y @ [1, 2024]
+    assert passes(case, "ahead", ahead - case.expected.value.items[0])
+    assert not passes(case, "ahead", 1e-5)
+
+
+def test_digits_that_are_lost_in_one_plus_a_tiny_rate_are_no_case(subject_of):
+    source = "f <- function(rate) { i <- rate / 100; c(share = i / (1 - (1 + i)^-1)) }"
+    assert calibrated(subject_of(source, "f(1.8)"))
+    assert not calibrated(subject_of(source, "f(3.05e-5)"))

@@ -2,8 +2,9 @@
 # A unit is about a microsecond. What a call weighs depends only on the function that it names.
 
 LOOPS <- c("for", "while", "repeat")
-HEAVY <- "^(lm|glm|nls|aov|anova|optim|optimi[sz]e|uniroot|integrate|aggregate|merge|reshape|xtabs|hist|by|.*[.]test|read.*)$"
-MIDDLING <- "^(format.*|as[.](Date|POSIX..|factor)|strptime|difftime|weekdays|months|table|factor|cut|sort|order|rank|data[.]frame|.apply|split|quantile|median|mad|seq|g?sub|grepl?|g?regexp?[rc]|trimws|strsplit|match[.]arg)$"
+DATING <- "^([ymd]{3}(_h.*)?|parse_date_time|time_length)$"
+HEAVY <- "^(lm|glm|nls|aov|anova|optim|optimi[sz]e|uniroot|integrate|aggregate|merge|reshape|xtabs|hist|by|tibble|.*[.]test|read.*)$"
+MIDDLING <- "^(format.*|year|month|[wy]?day|as[.](Date|POSIX..|factor)|strptime|difftime|weekdays|months|table|factor|cut|sort|order|rank|data[.]frame|.apply|split|quantile|median|mad|seq|g?sub|grepl?|g?regexp?[rc]|trimws|strsplit|match[.]arg)$"
 PACKAGE_WEIGHTS <- c(base = 2, stats = 10, utils = 10, stringr = 30, stringi = 10, magrittr = 2, lubridate = 300)
 
 weight_of <- function(call) {
@@ -12,6 +13,7 @@ weight_of <- function(call) {
   qualified <- is.call(call[[1]]) && nzchar(name)
   f <- if (qualified) tryCatch(eval(call[[1]]), error = function(e) NULL) else if (nzchar(name)) get0(name, state$env, mode = "function")
   if (typeof(f) != "closure" || identical(environment(f), state$env)) return(0.25)
+  if (grepl(DATING, name)) return(1200)
   if (grepl(HEAVY, name)) return(700)
   if (grepl(MIDDLING, name)) return(40)
   package <- environmentName(topenv(environment(f)))
@@ -39,10 +41,10 @@ rewritten <- function(expr, change, keep = NULL) {
 with_body <- function(f, new) `body<-`(f, environment(f), new)
 
 metered <- function(f) {
-  ticking <- function(block) call("{", call(".gd_tick", 1 + weight_in(block)), block)
+  ticking <- function(block, test = NULL) call("{", call(".gd_tick", 1 + weight_in(block) + weight_in(test)), block)
   with_body(f, ticking(rewritten(body(f), function(expr, original) {
     at <- if (head_of(expr) %in% LOOPS) length(expr) else if (head_of(expr) == "function") 3
-    if (!is.null(at)) expr[[at]] <- ticking(expr[[at]])
+    if (!is.null(at)) expr[[at]] <- ticking(expr[[at]], if (head_of(expr) == "while") expr[[2]])
     expr
   })))
 }

@@ -139,7 +139,7 @@ outcome <- function(f, args, seconds, fuel = Inf) {
   json(c(result, list(
     passes = if (state$passes) state$passes, work = as.integer(min(state$work, 2e9)), flags = json_strings(flags),
     marks = if (length(state$marks)) json_array(marks_made()), sides = if (length(state$sides)) json_array(doubles(state$sides)),
-    undefined = if (state$undefined) TRUE
+    undefined = if (state$undefined) TRUE, condition = if (length(state$condition)) as_json(doubles(state$condition))
   )))
 }
 

@@ -18,7 +18,7 @@ MEANT <- c("stop", "stopifnot", "abort", "cli_abort", "warning", "warn", "assert
 MOST_GAPS <- 2000  # of one site
 
 start_watching <- function() {
-  list2env(list(marks = integer(), late = logical(), sides = numeric(), undefined = FALSE, hits = integer(length(state$sites))), state)
+  list2env(list(marks = integer(), late = logical(), sides = numeric(), undefined = FALSE, condition = NULL, hits = integer(length(state$sites))), state)
 }
 
 # For a script, whose `state$gaps` are kept: by how much each number lies above an edge.
@@ -48,6 +48,12 @@ is_deficient <- function(model) inherits(model, "lm") && model$rank < NROW(model
 
 # Its residuals are then rounding noise, and so is all that is made of them.
 fits_exactly <- function(model) inherits(model, "lm") && isTRUE(all(abs(model$residuals) <= 1e-10 * max(abs(model$fitted.values))))
+
+# How many times the normal equations of a model magnify rounding, whatever the units of its columns.
+condition_of <- function(model) {
+  triangle <- qr.R(model$qr)
+  kappa(sweep(triangle, 2, sqrt(colSums(triangle^2)), "/"), exact = TRUE)^2
+}
 
 is_inexact_half <- function(half, digits) {
   as_python <- as.double(sprintf("%.*f", as.integer(max(digits, 0)), half))
@@ -156,6 +162,7 @@ WATCHERS <- list(
   },
   .gd_model = function(site, model) {
     if (is_deficient(model) || fits_exactly(model)) mark_once(site, MARK$accident)
+    if (inherits(model, "lm") && length(model$qr) && !is_deficient(model)) state$condition <- max(state$condition, condition_of(model))
     model
   },
   .gd_largest = function(site, x) {  # where all are ruled out, as by a zero, the first comes top

@@ -38,9 +38,8 @@ def calibrate(subject: Subject, case: Case, *, on_a_tie: bool = True) -> bool:
     usual = sizes(subject.examples[0].expected.value)
     if rounding is None:
         return False
-    by_part = tolerances(
-        case, usual, rounding, stopping, least_squares=subject.source.mentions(MODELS)
-    )
+    fits = subject.run([case.args], [subject.watcher] if subject.source.mentions(MODELS) else [])
+    by_part = tolerances(case, usual, rounding, stopping, fits[0].condition if fits else 0)
     if by_part is not None:
         set_tolerances(case, by_part)
     return by_part is not None
@@ -59,13 +58,21 @@ def _rounding(subject: Subject, case: Case, on_a_tie: bool) -> Spread | None:
     nudges = [args for _ in range(pairs) for args in nudged(case.args, random, exact)]
     moved = spread(case, subject.run(nudges, ["plain"]))
     jumps = moved is None or max(moved.values(), default=0) > JUMP * case.scale()
-    if case.dear or not (on_a_tie or (jumps and not opaque)):
+    is_unsure = (jumps and not opaque) or _may_cancel(subject.source)
+    if case.dear or not (on_a_tie or is_unsure):
         return moved
     # On a tie, the inputs are exact for everyone; what matters is the arithmetic before it.
-    jittered = _jittered(subject, case, 2 * max(pairs // 2, PAIRS_ON_A_TIE if jumps else 1))
+    least = PAIRS_ON_A_TIE if jumps else 2 if is_unsure else 1
+    jittered = _jittered(subject, case, 2 * max(pairs // 2, least))
     if jumps or moved is None or jittered is None:
         return jittered
     return {part: max(moved.get(part, 0), jittered.get(part, 0)) for part in moved | jittered}
+
+
+def _may_cancel(source: Source) -> bool:
+    """As (1 + rate)^n - 1 does. No nudge shows that, since the sum rounds the nudge away."""
+    parts = (arg.through for use in source.calls("-|log") for arg in use.args)
+    return any("+" in calls and not calls.isdisjoint(("^", "prod", "cumprod")) for calls in parts)
 
 
 def _decides_on_rounded(source: Source, case: Case) -> bool:

@@ -54,7 +54,9 @@ def fair_case(subject: Subject, args: Args, outcome: Watched, brings: str = "") 
         return _beyond(case, brings) if is_plain else None
     if _has_impossible_figure(case) and not any(map(_has_impossible_figure, subject.examples)):
         return _beyond(case, "impossible")
-    if case.has_na and _has_unforeseen_group(subject, outcome.value):
+    if case.has_na and (
+        _has_unforeseen_group(subject, outcome.value) or _is_swamped(subject, case, outcome)
+    ):
         return _beyond(case, "missing")
     if any(mark.what == INEXACT_HALF for mark in outcome.reached()):
         # Out of a statistic it is a chance of the last bit, and nothing that real data brings.
@@ -175,6 +177,20 @@ def _has_unforeseen_group(subject: Subject, answer: Value) -> bool:
 
     foreseen = any(lacks_a_key(example.expected.value) for example in subject.examples)
     return lacks_a_key(answer) and not (foreseen or subject.source.mentions("NA|useNA|addNA"))
+
+
+def _is_swamped(subject: Subject, case: Case, outcome: Watched) -> bool:
+    """Whether a gap that R was to see to spoils all of its answer, as the first of a series may."""
+    holed = (v for value in case.args.values() for v in value.vectors() if v.has_na())
+    is_blank = outcome.value and outcome.value.size() and not _has_known(outcome.value)
+    is_foreseen = _writes_na(subject, outcome) or not all(
+        _has_known(example.expected.value) for example in subject.examples
+    )
+    return bool(is_blank) and not is_foreseen and all(vector.known() for vector in holed)
+
+
+def _has_known(answer: Value | None) -> bool:
+    return answer is not None and any(vector.known() for vector in answer.vectors())
 
 
 def _texts(answer: Value) -> list[str]:

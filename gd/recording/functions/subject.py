@@ -27,6 +27,7 @@ class Watched(Outcome):
     marks: list[int] = []
     sides: list[float] = []
     undefined: bool = False  # it divided by zero, or summarised too few values
+    condition: float = 0  # how many times a model's normal equations magnify rounding
 
     def reached(self) -> frozenset[Mark]:
         return marks_of(self.marks)

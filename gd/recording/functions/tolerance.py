@@ -66,13 +66,13 @@ def tolerances(
     usual_sizes: dict[str, float],
     rounding: Spread,
     stopping: Spread | None = None,
-    *,
-    least_squares: bool = False,
+    condition: float = 0,
 ) -> dict[str, float] | None:
     """Each part's tolerance; None if one is too unstable to hold anyone to.
 
     `usual_sizes` are the example's, since a part may be small here by cancellation. `rounding` is
     the spread under other roundings, and `stopping` how far R's own stopping rule may miss.
+    `condition` is how many times a model's normal equations magnify rounding, which R's QR avoids.
     """
     is_counted = not any(value.numbers() for value in case.args.values())  # as labels are
     scale, found = max(case.scale(), 1.0 if is_counted else 0.0), {}
@@ -83,8 +83,7 @@ def tolerances(
         unstable = min(UNSTABLE[0] * scale, UNSTABLE[1] * size)
         if moved > unstable:
             return None
-        if least_squares and size:  # the normal equations magnify rounding twice, and R's QR once
-            moved = min(max(moved, moved * moved / (math.ulp(1) * size)), unstable)
+        moved = min(max(moved, condition * math.ulp(1) * size), unstable)
         found[part] = max(MARGIN * moved, min(FLOOR[0] * scale, FLOOR[1] * size))
         if stopping and part in stopping:
             if stopping[part] > UNSETTLED * size:

@@ -47,7 +47,7 @@ def infer(
         domain[name].beyond = real_data_brings(slot, domain[name]) if is_data else []
         if spare_columns(name, slots, domain):
             domain[name].beyond.append("missing")
-        if slot.members and slot.sort == "table":
+        if (slot.members and slot.sort == "table") or slot.may_be_wider:
             domain[name].beyond.append("columns")
         if source.mentions(STOPS) and domain[name].sort != "as given":
             domain[name].beyond.append("refused")

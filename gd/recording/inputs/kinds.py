@@ -11,6 +11,7 @@ from gd.recording.inputs.vocabulary import (
     CASELESS,
     COMPARING,
     GROUPING,
+    LOOKUP,
     MISSING,
     ORDERING,
     SIZED_BY_ALL,
@@ -192,6 +193,8 @@ def _choose_labels(slot: Slot, kind: Kind) -> None:
 
 def _has_a_last_else(slot: Slot) -> bool:
     """Whether some branch, or some outcome of a test, waits for a code that R does not name."""
+    if any(m.use.args[m.at].through & {LOOKUP, "match"} for m in slot.guards()):
+        return True
     tests = slot.meets(r"[=!]=|%in%")
     if slot.meets(r"match\.arg") or not (tests or slot.meets("switch|case_match")):
         return False

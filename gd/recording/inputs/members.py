@@ -1,10 +1,10 @@
-"""Vary which members a named vector, a list or a table has, where R treats them all alike."""
+"""Vary which members a named vector, a list, a table or a matrix has, where R treats them alike."""
 
 import re
 from collections.abc import Collection, Sequence
 from random import Random
 
-from gd.recording.inputs.slots import rows_of
+from gd.recording.inputs.slots import columns_of, rows_of
 from gd.recording.inputs.texts import new_label
 from gd.suites.cases import Args
 from gd.values.value import Value
@@ -28,6 +28,12 @@ def with_other_members(
         name: _rebuilt(value, members, models) if set(members) <= set(value.names or ()) else value
         for name, value in args.items()
     }
+
+
+def widened(matrix: Value, stays_square: bool, random: Random) -> Value:
+    """A square matrix with another column, or with another row as well."""
+    sides = [*range(matrix.height), random.randrange(matrix.height)]
+    return columns_of(rows_of(matrix, sides) if stays_square else matrix, sides)
 
 
 def _next_name(last: str) -> str:

@@ -14,6 +14,7 @@ from gd.recording.inputs.vocabulary import (
     ALGEBRA,
     CASELESS,
     COMPUTING,
+    COUNTING,
     GUARDING_THE_FIRST,
     KEEPING_TIES,
     MATCHING,
@@ -250,6 +251,12 @@ class Slot:
         """Whether it is a square matrix of no set size. Two by two is a kind of its own."""
         shapes = [value.dim or (0, 0) for value in self.values]
         return all(a == b > 2 for a, b in shapes) and not self.is_picked_from
+
+    @property
+    def may_be_wider(self) -> bool:
+        """Whether it is a square matrix that R might as well take with another column."""
+        is_square = all(v.dim == (v.height,) * 2 and not v.dimnames for v in self.values)
+        return is_square and not (self.is_picked_from or self.meets(COUNTING))
 
     @cached_property
     def resizable(self) -> bool:

@@ -5,7 +5,7 @@ import math
 from gd.recording.inputs.domain import NUMERIC, Kind
 from gd.recording.inputs.figures import without_cents
 from gd.recording.inputs.profiles import Slot
-from gd.recording.inputs.vocabulary import COMPARING, COUNTING, PARSING
+from gd.recording.inputs.vocabulary import COMPARING, COUNTING, EXTRACTING, PARSING
 
 AMOUNT = 100  # a whole number this large is more likely money than a count
 
@@ -36,7 +36,9 @@ def real_data_brings(slot: Slot, kind: Kind) -> list[str]:
     has_amounts = free_text and is_parsed
     is_percent = any(100 in meeting.others.numbers() for meeting in slot.meets("/", "near"))
     is_scale = slot.optional and any(meeting.at for meeting in slot.meets("/"))  # such as a margin
-    may_be_zero = (measure or (numbers and data)) and not is_scale
+    is_a_part = numbers and slot.is_lone and bool(kind.upper and slot.meets(COUNTING))
+    may_be_zero = (measure or is_a_part or (numbers and data)) and not is_scale
+    may_lack_a_match = kind.sort == "text" and not slot.is_prose and bool(slot.meets(EXTRACTING))
     names_a_row = is_key or is_serial or is_number_of or slot.orders_a_window
     brings = {
         "missing": data and not (kind.admits(None) or names_a_row),
@@ -55,7 +57,7 @@ def real_data_brings(slot: Slot, kind: Kind) -> list[str]:
         "conflict": bool(kind.fixed_by),
         "unsorted": kind.is_ordered,
         "reversed": bool(kind.upper) and not slot.is_lone,
-        "unknown": is_code and not slot.optional,
+        "unknown": (is_code and not slot.optional) or may_lack_a_match,
         "accent": open_labels or (sentences and "accents" not in kind.flags),
         "case": open_labels or (free_text and "any case" not in kind.flags),
         "hyphen": sentences and bool(slot.meets(r"strsplit|str_split.*|word|.*[tT]itle.*")),

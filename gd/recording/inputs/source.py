@@ -16,7 +16,7 @@ from gd.recording.inputs.uses import (
     Use,
     merged,
 )
-from gd.recording.inputs.vocabulary import ACROSS, SELECTING
+from gd.recording.inputs.vocabulary import ACROSS, LOOKUP, SELECTING
 from gd.values.codec import Data, from_plain
 from gd.values.value import Value
 
@@ -269,8 +269,10 @@ class _Walk:
             self.source.names.update(args[-1].texts())
             chosen = [args[-1]] if node.call == "[[" and not args[0].constants else []
             picked = merged([args[0], *columns, *chosen])
-            # What picks from a constant table decides the result.
-            return picked._replace(far=whole.far) if not picked.far else picked
+            if picked.far or not whole.far:
+                return picked
+            # What picks from a constant table decides the result, and may find nothing there.
+            return picked._replace(far=whole.far, through=picked.through | {LOOKUP})
         constants: tuple[Constant, ...] = ()
         if node.call in PASTING and not whole.far:
             constants = _pasted(node, args)

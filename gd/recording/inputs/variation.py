@@ -7,7 +7,7 @@ from gd.recording.inputs import breaches
 from gd.recording.inputs.domain import NUMERIC, Domain, fits, keeps_bounds
 from gd.recording.inputs.drawing import Drawing
 from gd.recording.inputs.draws import Days, Numbers
-from gd.recording.inputs.members import with_other_members
+from gd.recording.inputs.members import widened, with_other_members
 from gd.recording.inputs.slots import (
     first_values,
     with_slot,
@@ -15,7 +15,7 @@ from gd.recording.inputs.slots import (
 from gd.recording.inputs.survey import slots_of, spare_columns
 from gd.recording.inputs.texts import Texts
 from gd.recording.inputs.uses import ANY_TABLE, Source, merged
-from gd.recording.inputs.vocabulary import COMPARING
+from gd.recording.inputs.vocabulary import COMPARING, SQUARING
 from gd.suites.cases import Args
 from gd.values.value import CONTAINERS
 
@@ -131,6 +131,9 @@ class Variation:
             for name in spare_columns(slot, self.slots, self.domain):
                 args = breaches.breached(args, name, self.domain[name], what, self.random) or args
             return args
+        if what == "columns" and slot in args and args[slot].dim:
+            is_square = "symmetric" in self.domain[slot].flags or self.slots[slot].meets(SQUARING)
+            return args | {slot: widened(args[slot], bool(is_square), self.random)}
         if what == "columns":
             members = self.slots[slot].members
             return with_other_members(args, members, self.random) if members else None

@@ -38,10 +38,11 @@ TEXT = (
     rf"{PATTERN_FIRST}|{PATTERN_SECOND}|{CASELESS}|trimws|nchar|substr(ing)?|chartr|iconv|stri_.*"
     r"|str_(?!c$|glue|sort|order).*|word|parse_number|as\.(numeric|integer)|utf8ToInt"
 )
+LOOKUP = "lookup"  # among the calls that made a value: a pick from one of the lesson's constants
 # These give NA where no input was missing: as a value, and in a table's new rows or cells.
 GAP_LEAVING = (
     r"NA|lag|lead|nth|str_(extract|match).*|match|cut|na_if|case_(when|match)|tapply|roll.*|approx"
-    r"|sd|var|cor|regexpr|word"
+    rf"|sd|var|cor|regexpr|word|{LOOKUP}"
 )
 SPREADING = "complete|pivot_wider|spread"
 STACKING = "pivot_longer|gather|separate_(rows|longer.*)|unnest.*|uncount"  # these repeat a key
@@ -49,6 +50,8 @@ OUTER_JOINS = {"left_join": [1], "right_join": [0], "full_join": [0, 1]}  # with
 KEEPING_TIES = r"slice_m(in|ax)|top_n|(min_|dense_|percent_)?rank"  # as does x == max(x)
 ALGEBRA = r"%\*%|t?crossprod|sweep|solve|diag|(col|row|dim)names<?-?|[cr]bind"  # these fit a shape
 FILLING = r"fill|na\.locf0?"  # from the value above, so the first is never missing
+EXTRACTING = r"str_(extract|match)|regexpr|regexec|parse_number"
+SQUARING = r"diag|solve|det|eigen|(upper|lower)\.tri|t|%\*%"  # these may need a matrix to be square
 PARSING = r"as\.numeric|parse_number"
 SIZED_BY_THE_FIRST = r"replicate|r(norm|unif|beta|binom|pois|exp|gamma|lnorm|chisq|t|geom)"
 # These take a table's columns whatever their names.

@@ -25,6 +25,7 @@ class Aim(NamedTuple):
 
     edits: tuple[Edit, ...]
     rows: int = 1
+    hangs_on_rounding: bool = False  # perhaps, as the tie of a ratio does
 
 
 def edited(args: Args, edits: Iterable[Edit]) -> Args:

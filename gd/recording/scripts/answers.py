@@ -35,6 +35,7 @@ UNSTABLE = 1e-3  # of an answer; a case in which it moves more is dropped
 MINDS_NA = re.compile(r"is\.na|na\.rm|na\.omit|complete\.cases|useNA|coalesce|\w+_na")
 SORTS = {"arrange", "order", "sort"}
 GATHERING = rf"{GROUPING}|{SPREADING}|{MODELS}|summari[sz]e|reframe|tally|tabyl|for|.apply|map.*"
+ON_MANY_ROWS = r"qnorm|.*\.test"
 Z = 1.96
 NOISE = 1e-9  # a part that is never larger is a zero, made of rounding
 
@@ -56,7 +57,8 @@ class Answers:
         self._minds_ties |= ("==" in last and bool(last & {"max", "min"})) or bool(last & SORTS)
         self._spreads = not last.isdisjoint(("pivot_wider", "spread"))  # which means its gaps
         numbers = {number for at in self.behind for number in replayer.words[at].numbers}
-        self._needs_many = "qnorm" in names or Z in numbers  # rows, for a normal interval
+        # Rows: for a normal interval, and for a test to have something in each of its groups.
+        self._needs_many = Z in numbers or any(re.fullmatch(ON_MANY_ROWS, name) for name in names)
         self.iterative = "glm" in names
         self._share = max((share for share, some in LOOSER.items() if names & some), default=PLAIN)
         self._spread: dict[str, float] = defaultdict(float)  # as a share, by a part's first label

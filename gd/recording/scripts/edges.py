@@ -29,12 +29,15 @@ def edge_aims(replayer: Replayer, tables: dict[str, Columns], base: Args) -> lis
     compared = [(t, name) for t in tables.values() for name in t.slots if _is_compared(t, name)]
     gaps = replayer.watch(base, "first").gaps if compared else {}
     best: dict[tuple[str, int], list[Edit]] = defaultdict(list)  # by edge and side
+    ratios = {(edge, 0) for edge, first in gaps.items() if not all(map(_is_short, first))}
     for columns, name in compared[:MOST_COLUMNS] if gaps else ():
         for key, edits in _Column(columns, name, base).edits(replayer, gaps).items():
+            if columns.domain[name].sort == "dates":  # a span is exact, in whatever unit
+                ratios.discard(key)
             # One column for an edge: to move a limit would undo what was set against it.
             best[key] = max(best[key], edits, key=lambda some: len({edit.row for edit in some}))
     ties_first = sorted(best, key=lambda key: abs(key[1]))
-    return [Aim(tuple(best[key]), 1 if key[1] else ON_AN_EDGE) for key in ties_first]
+    return [Aim(tuple(best[key]), 1 if key[1] else ON_AN_EDGE, key in ratios) for key in ties_first]
 
 
 class _Column:
@@ -48,12 +51,11 @@ class _Column:
         """The moves of its cells to each edge (0), under it (-1) and over it (1)."""
         slopes = replayer.watch(self._moved(lambda _: 1), "again").gaps
         spread = replayer.watch(self._moved(lambda row: row + 1), "again").gaps
-        is_dates, found = self._columns.domain[self._name].sort == "dates", defaultdict(list)
+        found = defaultdict(list)
         for edge, first in gaps.items():
-            is_exact = is_dates or all(map(_is_short, first))
             for row, gap, slope in _lines(first, slopes.get(edge, []), spread.get(edge, [])):
                 for side, steps in steps_around(-gap / slope):
-                    if (side or is_exact) and (edit := self._edit(row, steps)):
+                    if edit := self._edit(row, steps):
                         found[edge, side if slope > 0 else -side].append(edit)
         return found
 
@@ -99,5 +101,5 @@ def _without_noise(slope: float) -> float:
 
 
 def _is_short(gap: float | None) -> bool:
-    """Unlike a ratio, whose tie would hang on the order of the arithmetic."""
+    """Unlike a ratio, whose tie may hang on the order of the arithmetic."""
     return gap is None or abs(gap - round(gap, 4)) < 1e-9 * max(abs(gap), 1)

@@ -7,7 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from gd.recording.inputs.breaches import reason
-from gd.recording.scripts.aims import Edit, Tailor, edited
+from gd.recording.scripts.aims import Aim, Edit, Tailor, edited
 from gd.recording.scripts.columns import BEYOND, MOST_CODES, Columns, columns_of
 from gd.recording.scripts.edges import edge_aims
 from gd.recording.scripts.joins import main_table
@@ -76,8 +76,10 @@ class Sampler:
         """Samples for one edge or tie each: of groups, or with a third of the rows on an edge."""
         yield from islice(self._of_groups(), MOST_FOCUSED)
         ties = [aim for aim in self._edges.aims if aim.rows > 1]
+        ties += (aim for aim in self._edge_aims if aim.hangs_on_rounding)
         for aim in ties[:MOST_FOCUSED]:
-            yield _tailored("edges", *self._edges.sample([aim._replace(rows=EDITED // 3)]))
+            sample = _tailored("edges", *self._edges.sample([aim._replace(rows=EDITED // 3)]))
+            yield sample._replace(on_a_tie=aim.hangs_on_rounding)
 
     def tiny(self) -> Iterator[Sample]:
         """Samples that a person can follow by hand."""
@@ -187,8 +189,12 @@ class Sampler:
         return self.replayer.tables | self.subsets.of("subset", EDITED) | self._seed()
 
     @cached_property
+    def _edge_aims(self) -> list[Aim]:
+        return edge_aims(self.replayer, self.columns, self._base)
+
+    @cached_property
     def _edges(self) -> Tailor:
-        aims = edge_aims(self.replayer, self.columns, self._base)
+        aims = [aim for aim in self._edge_aims if not aim.hangs_on_rounding]
         return Tailor(self.replayer, self._base, aims, self.random)
 
     @cached_property
