@@ -267,3 +267,21 @@ def test_a_ratio_is_put_on_its_edge_and_a_test_gets_no_tiny_sample(
     assert failing(judge, lesson, FLOWS_IN_PYTHON) == {}
     assert failing(judge, lesson, FLOWS_IN_PYTHON.replace(">=", ">")) == {"atende": "unfaithful"}
     assert not any("tiny" in case.name for case in lesson[1].results["teste"].cases)
+
+
+def test_a_day_that_r_names_by_two_numbers_is_met_from_both_sides(
+    judge, recorded, unexplained, tmp_path
+):
+    days = (f"{datetime(2021, 1, 13) + timedelta(weeks=2 * i):%F},{i}\n" for i in range(70))
+    (tmp_path / "autos.csv").write_text("inicio,id\n" + "".join(days))
+    lesson = recorded(
+        tmp_path,
+        'library(lubridate)\nautos <- read.csv("autos.csv")\nd <- as.Date(autos$inicio)\n'
+        "recesso <- sum(month(d) == 1 & day(d) <= 6) + nrow(autos)\n",
+    )
+    script = (
+        'import pandas as pd\nd = pd.to_datetime(pd.read_csv("autos.csv").inicio)\n'
+        "recesso = ((d.dt.month == 1) & (d.dt.day <= {})).sum() + len(d)\n"
+    )
+    for last, words in ((6, {}), (5, {"recesso": "unfaithful"}), (7, {"recesso": "unfaithful"})):
+        assert failing(judge, lesson, script.format(last)) == words

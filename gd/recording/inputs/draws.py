@@ -145,7 +145,7 @@ class Days:
         self.yearly = [(2, 29), (2, 28), (12, 31), (1, 1), (1, 31), (3, 31), (8, 31), (4, 30)]
         self.reads_calendar = bool(slot.meets(rf"{CALENDAR}|as\.POSIXlt|interval"))
         self.adds_months = slot.source.mentions("%m[-+]%|months|.*rollback")
-        self.yearly += yearly_days(everything.texts()) * 3
+        self.yearly += [*yearly_days(everything.texts()), *slot.named_days()] * 3
         self.peers: Sequence[float] = ()
 
     def style(self, *, plain: bool = False) -> Style:

@@ -5,14 +5,15 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import pairwise, product, takewhile
 from typing import Any
 
-from gd.recording.inputs.slots import day_of, rank_of
+from gd.recording.inputs.slots import day_of, rank_of, yearly_days
 from gd.recording.inputs.uses import Meeting, Source, Use
 from gd.recording.inputs.vocabulary import (
     ALGEBRA,
     CASELESS,
+    COMPARING,
     COMPUTING,
     COUNTING,
     GUARDING_THE_FIRST,
@@ -310,6 +311,19 @@ class Slot:
                 others = zip(use.args, use.labels, strict=True)
                 found += [t for arg, label in others if label != "labels" for t in arg.texts()]
         return list(dict.fromkeys(found))
+
+    def named_days(self) -> list[tuple[int, int]]:
+        """The months and days that R compares it with, as one text or as two numbers."""
+        tests = [(m.use.args[m.at].through, m.others) for m in self.meets(f"{COMPARING}|%in%")]
+        months, days = (
+            [int(n) for calls, others in tests if calls & part for n in others.numbers()]
+            for part in ({"month"}, {"day", "mday"})
+        )
+        pairs = (
+            zip(months, days, strict=True) if len(months) == len(days) else product(months, days)
+        )
+        texts = [f"{month:02}-{day:02}" for month, day in pairs]
+        return yearly_days([*texts, *(text for _, others in tests for text in others.texts())])
 
     def patterns(self) -> list[str]:
         """The regular expressions of the source that it is searched for."""

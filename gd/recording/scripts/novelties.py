@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from datetime import date
-from itertools import combinations, compress, islice, pairwise
+from itertools import combinations, compress, islice, pairwise, product
 from random import Random
 from typing import Any
 
@@ -12,9 +12,9 @@ from gd.recording.inputs import patterns
 from gd.recording.inputs.breaches import odd_item
 from gd.recording.inputs.domain import NUMERIC
 from gd.recording.inputs.profiles import Slot
-from gd.recording.inputs.slots import day_of, day_text, yearly_days
+from gd.recording.inputs.slots import day_of, day_text
 from gd.recording.inputs.texts import PHRASE, cased_like, new_label
-from gd.recording.inputs.vocabulary import CALENDAR, COMPARING, PARSING
+from gd.recording.inputs.vocabulary import CALENDAR, PARSING
 from gd.recording.scripts.aims import Aim, Edit
 from gd.recording.scripts.columns import MOST_CODES, Columns
 from gd.recording.scripts.rows import cell_for, decimal_mark, shifted
@@ -138,15 +138,13 @@ def _changes(columns: Columns, name: str, cells: list[Any], random: Random) -> I
 
 
 def _on_special_days(cells: list[str], given: set[str], slot: Slot) -> Iterator[Change]:
-    """Each date on the ends of its year, and on any day that R names, within the data's span."""
+    """Each date on the ends of its year, and around any day that R names, in the data's span."""
     span = [day for text in given if (day := day_of(text))]
     first, last = min(span), max(span)
     years = {cell: date.fromordinal(int(day)).year for cell in cells if (day := day_of(cell))}
-    named = yearly_days(
-        text for meeting in slot.meets(COMPARING) for text in meeting.others.texts()
-    )
-    for month, day in dict.fromkeys([(1, 1), (12, 31), *named]):
-        ends = {cell: date(year, month, day).toordinal() for cell, year in years.items()}
+    around = product(dict.fromkeys(slot.named_days()), (0, -1, 1))
+    for (month, day), slip in [((1, 1), 0), ((12, 31), 0), *around]:
+        ends = {cell: date(year, month, day).toordinal() + slip for cell, year in years.items()}
         yield {cell: day_text(end, cell) for cell, end in ends.items() if first <= end <= last}
 
 
