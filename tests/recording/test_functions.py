@@ -214,6 +214,25 @@ def test_an_error_is_excused_where_a_column_of_gaps_leaves_no_row(recorded):
     assert found == {(True, False), (False, True)}
 
 
+@pytest.mark.parametrize(
+    ("guard", "is_excused"), [("", True), ("if (all(is.na(x))) return(FALSE);", False)]
+)
+def test_an_error_is_excused_on_nothing_but_gaps_unless_r_looks_for_that(
+    recorded, guard, is_excused
+):
+    source = f"f <- function(x) {{ {guard} any(x > 250, na.rm = TRUE) }}"
+    cases = recorded(source, "f(c(300, NA, 150))")[1].functions["f"].graded()
+    found = {(bool(case.args["x"].known()), case.may_raise) for case in cases}
+    assert found == {(True, False), (False, is_excused)}
+
+
+def test_a_code_that_r_only_tidies_is_respelled_and_stays_a_code(recorded):
+    source = "f <- function(sex, n) n - if (tolower(trimws(sex)) == 'f') 15 else 20"
+    cases = recorded(source, "f('M', 30)")[1].functions["f"].graded()
+    spellings = {case.args["sex"].items[0] for case in cases}
+    assert {text.strip() for text in spellings} == {"M", "m", "F", "f"} < spellings
+
+
 def test_a_row_for_a_missing_key_is_beyond_a_lesson_that_never_has_one(recorded):
     source = "f <- function(d) data.frame(k = d$k[!is.na(d$k) | d$v > 2], n = 1)"
     target = recorded(source, "f(data.frame(k = c('a', NA, 'a'), v = c(3, 1, 5)))")[1].functions[

@@ -113,6 +113,15 @@ DOMAINS = [
     ("f <- function(k) { r <- c(A = 1, B = 2)[k]; r[is.na(r)] <- 9; r }", "f(c('A', 'B'))", "k", ["one of 'A', 'B', 'outro'"], ["may be missing"]),
     ("f <- function(k) c(A = 1, B = 2)[k]", "f(c('A', 'B'))", "k", ["one of 'A', 'B'"], []),
     ("f <- function(k, n) binom.test(k, n)$conf.int[1]", "f(12, 40)", "k", ["beyond: zero"], []),
+    ("f <- function(v, rises) v * prod(1 + rises)", "f(60, 0.25)", "rises", ["length at least 1"], []),
+    ("f <- function(v, rises) { for (r in rises) v <- v * (1 + r); v }", "f(60, 0.25)", "rises", ["length at least 1"], []),
+    ("f <- function(v, cuts = 0) v - sum(cuts)", "f(60)", "cuts", ["length at least 1"], []),
+    ("f <- function(x, off = NULL) x[!x %in% off]", "f(c(4, 1, 7), c(7, 2))", "off", ["length at least 1"], []),
+    ("f <- function(x, w = c(2, 3, 5)) sum(x * w) / sum(w)", "f(c(4, 1, 7))", "w", [], ["length at least 1"]),
+    ("f <- function(n, r) sum(1:n) + sum(r * c(1, 2))", "f(4, 0.5)", "r", [], ["length at least 1"]),
+    ("f <- function(sex) if (tolower(sex) == 'f') 15 else 20", "f('M')", "sex", ["text", "one of 'M', 'f'", "any case"], []),
+    ("f <- function(sex) if (tolower(sex) == 'f') 15 else 20", "f('F')", "sex", ["one of 'F', 'f', 'outro'"], []),
+    ("f <- function(t) substr(tolower(t), 1, 1) == 'f'", "f('Fem')", "t", ["text"], ["one of 'Fem', 'f', 'outro'"]),
 ]  # fmt: skip
 
 

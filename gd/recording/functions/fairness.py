@@ -76,7 +76,7 @@ def fair_case(subject: Subject, args: Args, outcome: Watched, brings: str = "") 
         case.may_raise = True
     elif gaps:
         return _beyond(case, "no-answer")
-    case.may_raise |= _is_left_with_nothing(case, outcome.value)
+    case.may_raise |= _is_left_with_nothing(subject, case, outcome.value)
     case.may_raise |= _is_undefined_unawares(subject, outcome)
     return case
 
@@ -122,10 +122,16 @@ def _has_impossible_figure(case: Case) -> bool:
     return any(is_impossible(text) for value in case.args.values() for text in _texts(value))
 
 
-def _is_left_with_nothing(case: Case, answer: Value) -> bool:
-    """Whether an answer is empty because an input has nothing but missing values or empty texts."""
-    inputs = (vector for value in case.args.values() for vector in value.vectors())
-    return not answer.size() and any(v.items and set(v.known()) <= {""} for v in inputs)
+def _is_left_with_nothing(subject: Subject, case: Case, answer: Value) -> bool:
+    """Whether an input has only gaps or empty texts, and R answers nothing or does not notice."""
+    inputs = [(name, v) for name, value in case.args.items() for v in value.vectors() if v.items]
+    if not answer.size():
+        return any(set(vector.known()) <= {""} for _, vector in inputs)
+    tests = (use.args[0] for use in subject.source.calls("if"))
+    if any(test.lengths or test.through & {"is.na", "anyNA"} for test in tests):
+        return False
+    many = {parameter.name for parameter in subject.parameters if parameter.vector}
+    return any(name in many and not vector.known() for name, vector in inputs)
 
 
 def _repeats_a_name(answer: Value | None) -> bool:

@@ -97,7 +97,8 @@ class Kind:
         if item is None or item != item:
             return "may be missing" in self.flags
         if self.codes and "other labels too" not in self.flags:
-            return item in self.codes
+            is_respelled = self.sort == "text" and tidied(item) in map(tidied, self.codes)
+            return is_respelled or item in self.codes
         if self.sort not in NUMERIC or math.isinf(item):
             return True
         return not (
@@ -110,6 +111,10 @@ class Kind:
 
 
 Domain = dict[str, Kind]
+
+
+def tidied(text: str) -> str:
+    return " ".join(text.lower().split())
 
 
 def fits(args: Args, domain: Domain) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from gd.recording.inputs import shaping
-from gd.recording.inputs.domain import NUMERIC, Kind, squared
+from gd.recording.inputs.domain import Kind, squared
 from gd.recording.inputs.members import CHANGES, with_other_members
 from gd.recording.inputs.slots import (
     columns_of,
@@ -207,13 +207,12 @@ class Drawing:
         if kind.sort == "labels":
             pool = self._labels(name, kind, len(model), widely=widely or len(model) == 1)
             return lambda: random.choice(pool)
-        if kind.codes:
-            codes = [float(code) for code in kind.codes] if kind.sort in NUMERIC else kind.codes
-            return lambda: random.choice(codes)
-        if kind.sort == "true or false":
-            return lambda: random.random() < 0.5
         if kind.sort == "text":
             return variation.texts[name].draw
+        if kind.codes:
+            return lambda: float(random.choice(kind.codes))
+        if kind.sort == "true or false":
+            return lambda: random.random() < 0.5
         numbers = variation.numbers(name, self.example)
         rivals = (self.drawn.get(rival, ()) for rival in variation.rivals[name])
         ranks = [rank_of(item) for items in rivals for item in items[:20]]

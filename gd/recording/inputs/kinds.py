@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 
-from gd.recording.inputs.domain import Kind
+from gd.recording.inputs.domain import Kind, tidied
 from gd.recording.inputs.profiles import Slot
 from gd.recording.inputs.uses import merged
 from gd.recording.inputs.vocabulary import (
@@ -43,6 +43,8 @@ def kind_of(slot: Slot) -> Kind:
         _choose_labels(slot, kind)
     elif slot.sort == "text":
         kind.flags |= set(_freedoms_of_text(slot))
+        if slot.is_only_tidied:
+            _choose_labels(slot, kind)
     if slot.order and not kind.codes and not slot.meets(SORTING, "near"):
         kind.flags.add(slot.order)
         if not slot.repeats and not slot.meets(GROUPING):
@@ -178,7 +180,7 @@ def _choose_labels(slot: Slot, kind: Kind) -> None:
         kind.codes = slot.choices or [level for level in first.levels or () if level]
     elif named := slot.constant_texts() or slot.choices:
         kind.codes = list(dict.fromkeys([*seen, *named]))
-        if set(seen) <= set(named) and _has_a_last_else(slot):
+        if {*map(tidied, seen)} <= {*map(tidied, named)} and _has_a_last_else(slot):
             kind.codes.append(OTHER_CODE)
     elif len(seen) > 1 and 2 * len(slot.source.spelled.intersection(seen)) >= len(seen):
         kind.codes = seen  # the lesson lists them, if in another function

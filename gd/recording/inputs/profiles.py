@@ -146,6 +146,13 @@ class Slot:
         is_option = self.optional and self.is_lone and not self.meets(f"{CASELESS}|{TRIMMING}")
         return bool(as_data) and not self.names_a_column and not is_option
 
+    @property
+    def is_only_tidied(self) -> bool:
+        """Whether R changes no more than its case and outer blanks, to match it whole."""
+        is_tidying = re.compile(f"{CASELESS}|{TRIMMING}").fullmatch
+        calls = (meeting.use.call for meeting in self.meets(TEXT))
+        return all(map(is_tidying, calls)) and bool(self.constant_texts())
+
     @cached_property
     def is_lone(self) -> bool:
         single = all(len(value) == 1 for value in self.values)
@@ -155,8 +162,7 @@ class Slot:
     @property
     def stands_for_many(self) -> bool:
         """Whether R takes it for a vector, though each example may have only one item."""
-        is_data = not (self.optional or self.values[0].flavour)
-        return is_data and self.source.takes_many(self.names)
+        return not self.values[0].flavour and self.source.takes_many(self.names)
 
     @property
     def may_be_left_out(self) -> bool:
@@ -268,7 +274,10 @@ class Slot:
             return first.dim[0] > max(first.dim[1], 3) or self.has_any_shape
         if first.names and first.type != "frame":
             return False
-        return not self.optional or not all(value.height for value in self.values)
+        # An optional vector is mostly a setting, of a length that the rest of the code counts on.
+        fewest = min(value.height for value in self.values)
+        is_a_list = self.stands_for_many and (fewest == 1 or bool(self.meets(r"%in%|is\.null")))
+        return not (self.optional and fewest) or is_a_list
 
     @cached_property
     def order(self) -> str:
@@ -289,7 +298,7 @@ class Slot:
         """Whether it is a sorted table of brackets or bounds, and not data."""
         if not self.order or self.is_dates:
             return False
-        if self._sets_breaks() or self.optional or math.inf in self.items:
+        if self._sets_breaks() or (self.optional and not self.resizable) or math.inf in self.items:
             return True
         # To cap what was computed from it, or to hold it to a setting, is to look nothing up in it.
         rivals = (

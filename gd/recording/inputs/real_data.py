@@ -29,9 +29,9 @@ def real_data_brings(slot: Slot, kind: Kind) -> list[str]:
     banded = any(meeting.others.numbers() for meeting in slot.meets(COMPARING, "near"))
     is_measured = largest >= 10 * AMOUNT or (data and not slot.is_column and not banded)
     is_measured &= not slot.meets(COUNTING)
-    is_code = kind.sort == "labels" and bool(kind.codes) and slot.values[0].type == "character"
+    is_code = bool(kind.codes) and slot.values[0].type == "character"
     unbounded = kind.at_most is None and kind.below is None and kind.total is None
-    sentences = free_text and slot.is_prose
+    sentences = free_text and slot.is_prose and not is_code
     is_parsed = kind.sort == "text" and bool(slot.meets(PARSING))
     has_amounts = free_text and is_parsed
     is_percent = any(100 in meeting.others.numbers() for meeting in slot.meets("/", "near"))
@@ -62,6 +62,8 @@ def real_data_brings(slot: Slot, kind: Kind) -> list[str]:
         "case": open_labels or (free_text and "any case" not in kind.flags),
         "hyphen": sentences and bool(slot.meets(r"strsplit|str_split.*|word|.*[tT]itle.*")),
         "cents": is_parsed and any(without_cents(text) != text for text in slot.items),
-        "blanks": sentences and not {"outer blanks", "inner blanks"} <= kind.flags,
+        "blanks": free_text
+        and slot.is_prose
+        and not {"outer blanks", "inner blanks"} <= kind.flags,
     }
     return [reason for reason, applies in brings.items() if applies]

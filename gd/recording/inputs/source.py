@@ -177,7 +177,9 @@ class _Walk:
         parts = node.args
         if node.call == "for":
             counter, sequence, *parts = parts
-            scope[counter.name] = self.flow(sequence, scope)._replace(lengths=frozenset())
+            items = self.flow(sequence, scope)
+            self.source.uses.append(Use("for", [items], [""]))
+            scope[counter.name] = items._replace(lengths=frozenset())
         self.branches += 1
         before = len(self.source.uses)
         for _ in range(2):  # the second pass sees what the first one assigned

@@ -45,7 +45,7 @@ class Texts:
 
     def __init__(self, slot: Slot, kind: Kind, sought: list[str], random: Random) -> None:
         self.random, self.flags, self.models = random, kind.flags, slot.items
-        self.is_prose = slot.is_prose
+        self.is_prose, self.codes = slot.is_prose, kind.codes
         self.constants = [*slot.constant_texts(), *sought]
         # In two lots, so that a long list of words does not crowd out a pattern.
         lots = slot.patterns(), [re.escape(text) for text in self.constants]
@@ -73,6 +73,8 @@ class Texts:
 
     def draw(self) -> str:
         random, text = self.random, self.random.choice(self.models)
+        if self.codes:
+            return self.respelled(random.choice(self.codes))
         if self.may_be_empty and random.random() < 0.05:
             return self.respelled("")
         if random.random() < 0.9:

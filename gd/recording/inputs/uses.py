@@ -6,13 +6,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from gd.recording.inputs.vocabulary import GAP_LEAVING
+from gd.recording.inputs.vocabulary import GAP_LEAVING, ITEM_BY_ITEM, OF_MANY
 
 Constant = float | str
 ANY_TABLE = "*"  # what n() counts
 ROUNDED_TWICE = "twice"  # among the calls that made a value: arithmetic on a quotient
 MOST_CONSTANTS = 200
-OF_MANY = r"(cum)?(sum|prod|min|max)|mean|median|sd|var|sort|rev|diff|unique|seq_along"
 
 
 class Flow(NamedTuple):
@@ -89,12 +88,16 @@ class Source:
         ]
 
     def takes_many(self, names: Collection[str]) -> bool:
-        """Whether an input, as it comes, is all that is added up, sorted or gone through."""
+        """Whether an input is all that is added up, sorted, gone through or looked in."""
+        gathered = [
+            use.args[0]
+            for use, at in self.meetings(names, OF_MANY)
+            if not (at or use.labels[0] or "" in use.labels[1:])
+        ]
+        searched = [use.args[at] for use, at in self.meetings(names, "%in%") if at]
         return any(
-            not (use.args[at].through or any(use.labels[:1]) or "" in use.labels[1:])
-            and len(use.args[at].far) == 1
-            for use, at in self.meetings(names, OF_MANY, "near")
-            if at == 0
+            len(arg.far) == 1 and all(re.fullmatch(ITEM_BY_ITEM, call) for call in arg.through)
+            for arg in gathered + searched
         )
 
 

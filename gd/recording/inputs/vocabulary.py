@@ -62,3 +62,6 @@ WINDOWS = r"lag|lead|diff|cum.*|first|last|fill|row_number"
 # These may have no number to give, and these put another in its place.
 UNDEFINING = r"/|%/?%|(weighted\.)?mean|median|quantile|IQR|mad|sd|var|co[rv]"
 MENDING = r"if_?else|case_when|replace(_na)?|is\.(na|nan|finite|infinite)|coalesce|na_if"
+# These have work only on a vector, and the next give an item for each item.
+OF_MANY = r"(cum)?(sum|prod|min|max)|mean|median|sd|var|sort|rev|diff|unique|seq_along|for"
+ITEM_BY_ITEM = r"[-+*/^(!&|]|[<>=!]=?|log.*|exp|abs|sqrt|is\.na|as\.Date|to(lower|upper)|twice"
