@@ -20,7 +20,7 @@ from gd.recording.recorder import Recording, record
 from gd.recording.scripts.columns import columns_of
 from gd.recording.scripts.flow import Flow
 from gd.recording.scripts.replay import Replayer, read_file
-from gd.recording.scripts.results import CONSTANT
+from gd.recording.scripts.results import CONSTANT, UNVARIED
 from gd.recording.scripts.trimming import capped, trim
 from gd.recording.scripts.typed import TypedInputs, is_data
 from gd.recording.spec_file import one_line, write_spec
@@ -109,8 +109,10 @@ def init(
             reasons = [f"`{name}`: {why}" for name, why in spec.set_aside.items()]
             lines = "\n".join([*reasons, *Findings(findings.skipped, findings.absent).lines()])
             raise InputError(f"{file} has nothing to check. {error}\n{lines}".strip()) from None
-        for name in [n for n, why in recording.golden.set_aside.items() if why == CONSTANT]:
-            del spec.results[name], recording.golden.set_aside[name]
+        for name, why in list(recording.golden.set_aside.items()):
+            if why in (CONSTANT, UNVARIED):
+                del spec.results[name], recording.golden.set_aside[name]
+                spec.set_aside |= {name: why} if why == UNVARIED else {}
         # A step may now be the last.
         spec.results = result_specs(lesson, flow, list(spec.results), findings.optional)
         write_spec(draft / "suite.toml", spec)

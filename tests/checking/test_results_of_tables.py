@@ -58,3 +58,34 @@ def test_every_table_varies_and_a_step_may_have_its_own_order(
     if wrong == "onde":
         expected["potencia"] = "not checked"
     assert words == expected | ({wrong: "unfaithful"} if wrong else {})
+
+
+CHAIN = """
+varas <- read.csv("varas.csv")
+casos <- read.csv("casos.csv")
+atos <- read.csv("atos.csv")
+completos <- dplyr::left_join(casos, dplyr::distinct(varas), by = "vara")
+custo <- sum(merge(atos, casos, by = "id")$custo)
+"""
+CHAIN_IN_PYTHON = """
+import pandas as pd
+varas, casos, atos = (pd.read_csv(f"{name}.csv") for name in ("varas", "casos", "atos"))
+completos = casos.merge(varas.drop_duplicates(), on="vara", how="left")
+custo = atos.merge(casos, on="id").custo.sum()
+"""
+
+
+def test_a_table_that_joins_the_largest_through_another_keeps_its_matches(
+    judge, recorded, unexplained, tmp_path
+):
+    rows = {
+        "varas": ["vara,juizes", *(f"{700 + i},{i % 3 + 1}" for i in range(60))],
+        "casos": ["id,vara", *(f"{1000 + i},{700 + i * 7 % 60}" for i in range(220))],
+        "atos": ["id,custo", *(f"{1000 + i * 3 % 220},{i % 9}.5" for i in range(400))],
+    }
+    for name, lines in rows.items():
+        (tmp_path / f"{name}.csv").write_text("\n".join(lines))
+    suite = recorded(tmp_path, CHAIN)
+    assert judge(CHAIN_IN_PYTHON, suite=suite)["completos"].word == "faithful"
+    inner = CHAIN_IN_PYTHON.replace('"left"', '"inner"')
+    assert judge(inner, suite=suite)["completos"].word == "fragile"

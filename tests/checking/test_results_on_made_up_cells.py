@@ -285,3 +285,31 @@ def test_a_day_that_r_names_by_two_numbers_is_met_from_both_sides(
     )
     for last, words in ((6, {}), (5, {"recesso": "unfaithful"}), (7, {"recesso": "unfaithful"})):
         assert failing(judge, lesson, script.format(last)) == words
+
+
+def test_whole_years_up_to_a_day_are_tried_around_its_anniversaries(
+    judge, recorded, unexplained, tmp_path
+):
+    days = (f"{datetime(2009, 1, 13) + timedelta(days=73 * i):%F},{i}\n" for i in range(70))
+    (tmp_path / "autos.csv").write_text("inicio,id\n" + "".join(days))
+    lesson = recorded(
+        tmp_path,
+        'library(lubridate)\nautos <- read.csv("autos.csv")\n'
+        'anos <- sum(interval(ymd(autos$inicio), ymd("2024-07-10")) %/% years(1))\n',
+    )
+    start = 'import pandas as pd\nd = pd.to_datetime(pd.read_csv("autos.csv").inicio)\n'
+    by_calendar = 'anos = (2024 - d.dt.year - (d.dt.strftime("%m%d") > "0710")).sum()'
+    by_days = 'anos = ((pd.Timestamp("2024-07-10") - d).dt.days // 365).sum()'
+    assert failing(judge, lesson, start + by_calendar) == {}
+    assert failing(judge, lesson, start + by_days) == {"anos": "unfaithful"}
+
+
+def test_a_result_that_has_no_fair_variation_is_listed_and_not_just_dropped(recorded, tmp_path):
+    (tmp_path / "autos.csv").write_text("dias\n" + "".join(f"{3 * i}\n" for i in range(1, 60)))
+    lesson = """
+autos <- read.csv("autos.csv")
+media <- mean(autos$dias)
+raiz <- sqrt(-abs(sum(autos$dias * seq_along(autos$dias)) - 210630))
+"""
+    spec = recorded(tmp_path, lesson)[0].spec
+    assert list(spec.results) == ["media"] and "leaves the lesson" in spec.set_aside["raiz"]

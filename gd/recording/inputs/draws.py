@@ -143,7 +143,7 @@ class Days:
         self.spans = [int(n) for n in everything.numbers() if 1 < abs(n) < 40000 and n % 1 == 0]
         self.named = [day for day in map(day_of, everything.texts()) if day]
         self.yearly = [(2, 29), (2, 28), (12, 31), (1, 1), (1, 31), (3, 31), (8, 31), (4, 30)]
-        self.reads_calendar = bool(slot.meets(rf"{CALENDAR}|as\.POSIXlt|interval"))
+        self.reads_calendar = bool(slot.meets(rf"{CALENDAR}|as\.POSIXlt"))
         self.adds_months = slot.source.mentions("%m[-+]%|months|.*rollback")
         self.yearly += [*yearly_days(everything.texts()), *slot.named_days()] * 3
         self.peers: Sequence[float] = ()

@@ -24,6 +24,7 @@ from gd.recording.inputs.vocabulary import (
 
 MOST_CODES = 40
 SMALL_SHARE = 0.25
+TOP_SCORE = 10
 SEPARATORS = ("-", "/")
 OTHER_CODE = "outro"
 
@@ -128,9 +129,17 @@ def _number_codes(slot: Slot) -> list[float]:
     )
     if seen <= {0, 1} and (both or named == {1}):
         return [0, 1]
-    only_matched = not slot.meets(r"[-+*/^<>]=?|%[%/]%?|sum|mean|:|seq_len", "near")
+    if _has_a_sentinel(seen - named, named):
+        return sorted({*range(1, int(max(seen - named)) + 1), *seen, *named})
+    only_matched = not slot.meets(r"[-+*/^<>]=?|%[%/]%?|sum|.*mean|median|sd|:|seq_len", "near")
     codes = sorted(seen | named)
     return codes if named - {0} and only_matched and 1 < len(codes) <= MOST_CODES else []
+
+
+def _has_a_sentinel(scores: set[float], named: set[float]) -> bool:
+    """Whether R names a code that lies far off a short scale, as 99 does for "no answer"."""
+    top = max(scores, default=math.inf)
+    return top <= TOP_SCORE and min(named, default=0) > 2 * top
 
 
 def _is_a_size(slot: Slot) -> bool:

@@ -24,6 +24,7 @@ from gd.recording.inputs.vocabulary import (
     OUTER_JOINS,
     PATTERN_FIRST,
     PATTERN_SECOND,
+    SPANNING,
     SPREADING,
     STACKING,
     TEXT,
@@ -322,7 +323,7 @@ class Slot:
         return list(dict.fromkeys(found))
 
     def named_days(self) -> list[tuple[int, int]]:
-        """The months and days that R compares it with, as one text or as two numbers."""
+        """The months and days that R compares it with, or counts its years up to."""
         tests = [(m.use.args[m.at].through, m.others) for m in self.meets(f"{COMPARING}|%in%")]
         months, days = (
             [int(n) for calls, others in tests if calls & part for n in others.numbers()]
@@ -332,6 +333,8 @@ class Slot:
             zip(months, days, strict=True) if len(months) == len(days) else product(months, days)
         )
         texts = [f"{month:02}-{day:02}" for month, day in pairs]
+        ends = (text for m in self.meets(SPANNING) for text in m.others.texts())
+        texts += [text[5:10] for text in ends if day_of(text)]
         return yearly_days([*texts, *(text for _, others in tests for text in others.texts())])
 
     def patterns(self) -> list[str]:

@@ -37,7 +37,8 @@ def real_data_brings(slot: Slot, kind: Kind) -> list[str]:
     is_percent = any(100 in meeting.others.numbers() for meeting in slot.meets("/", "near"))
     is_scale = slot.optional and any(meeting.at for meeting in slot.meets("/"))  # such as a margin
     is_a_part = numbers and slot.is_lone and bool(kind.upper and slot.meets(COUNTING))
-    may_be_zero = (measure or is_a_part or (numbers and data)) and not is_scale
+    is_a_score = kind.sort in NUMERIC and data and bool(slot.meets(".*mean|median", "near"))
+    may_be_zero = (measure or is_a_part or is_a_score or (numbers and data)) and not is_scale
     may_lack_a_match = kind.sort == "text" and not slot.is_prose and bool(slot.meets(EXTRACTING))
     names_a_row = is_key or is_serial or is_number_of or slot.orders_a_window
     brings = {

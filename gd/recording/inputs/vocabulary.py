@@ -17,7 +17,10 @@ GROUPING = (
 SORTING = r"sort|order|arrange|.*rank|slice_m(in|ax)"
 COMPUTING = r"[-+*/^<>]=?|sum|mean|median|sd|p?m(in|ax)|cum.*|.*rank|desc|quantile|cor|~"
 COUNTING = r"(chisq|fisher|binom|prop|poisson|mcnemar)\.test|[dpq](binom|pois|hyper)"
-CALENDAR = r"(iso)?(year|week)|month|quarter|semester|(floor|ceiling)_date|format|strftime"
+SPANNING = "interval|%--%"
+CALENDAR = (
+    rf"(iso)?(year|week)|month|quarter|semester|(floor|ceiling)_date|format|strftime|{SPANNING}"
+)
 MODELS = "lm|glm|nls|aov|loess"
 ITERATIVE = "glm|nls|uniroot|optim|optimi[sz]e"
 # R's own arithmetic, which cannot be rounded another way to see what hangs on it.

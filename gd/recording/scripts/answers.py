@@ -63,12 +63,12 @@ class Answers:
         self._share = max((share for share, some in LOOSER.items() if names & some), default=PLAIN)
         self._spread: dict[str, float] = defaultdict(float)  # as a share, by a part's first label
         self.cases: list[Case] = []
+        self.varies = False  # on some sample, fair or not
         usual = self.given.results[variable]
         self._has_gaps, self._gappy = _has_gaps(usual), _parts_lacking_numbers(usual)
         self._skeleton = {p for p in _skeleton(usual) if simplified(str(p[1])) not in open_ended}
-        calls = names - {"by"}  # which is a join's label far more often than a call
-        self._is_by_row = not any(re.fullmatch(GATHERING, name) for name in calls)
-        if self._is_by_row:  # its cells are then just data
+        self._ends_by_row = _is_by_row(last - {"distinct", "unique"})
+        if _is_by_row(names):  # its cells are then just data
             self._skeleton = {part for part in self._skeleton if part[0] is None}
         drawn = (n for n in replayer.inputs_behind(variable) if replayer.specs[n].kind == "drawn")
         self._draws = list(drawn)
@@ -76,6 +76,7 @@ class Answers:
     def case(self, name: str, sample: Sample, replay: Replay, others: list[Replay]) -> Case | None:
         """The result's case in a replay, if it is fair. In `others`, glm stops elsewhere."""
         value = replay.results[self.variable]
+        self.varies |= value != self.given.results[self.variable]
         steps = [(replay.steps[at], self.given.steps[at]) for at in self.behind]
         if any(step.error or step.warned > first.warned for step, first in steps):
             return None
@@ -100,7 +101,7 @@ class Answers:
         # x[1:3] of two, or the mean of a group that a sample has emptied, is nobody's lesson.
         lacks_input = sample.way == "gaps" or sample.beyond == reason("missing")
         emptied = not lacks_input and not _parts_lacking_numbers(value) <= self._gappy
-        if emptied and None in sample.made_up and self._is_by_row and value.type == "frame":
+        if emptied and None in sample.made_up and self._ends_by_row and value.type == "frame":
             emptied, beyond = False, reason("unmatched")  # the gaps are those of the join
         has_empty_cell, emptied = emptied and self._spreads, emptied and not self._spreads
         is_bare = any(
@@ -176,6 +177,11 @@ def open_ended(tables: Iterable[Value]) -> set[str]:
     labels = [{simplified(str(cell)) for cell in set(column.items)} for column in columns]
     many = set[str]().union(*(some for some in labels if len(some) > FEW_LEVELS))
     return many.difference(*(some for some in labels if len(some) <= FEW_LEVELS))
+
+
+def _is_by_row(names: set[str]) -> bool:
+    calls = names - {"by"}  # which is a join's label far more often than a call
+    return not any(re.fullmatch(GATHERING, name) for name in calls)
 
 
 def _sizes(branch: Any, place: Place = ()) -> Iterator[tuple[str, float]]:

@@ -1,4 +1,4 @@
-"""How a script's other tables join its largest one."""
+"""How a script's other tables join its largest one, directly or through each other."""
 
 from collections import Counter
 from itertools import product
@@ -9,13 +9,16 @@ from gd.recording.scripts.rows import FEW_LEVELS, named_columns
 from gd.text import simplified
 from gd.values.value import Value
 
+SMALL_FAMILY = 8  # rows that share a key, on average
+
 
 class Key(NamedTuple):
-    """The columns by which a table could be joined to the largest."""
+    """The columns by which a table could be joined to its `parent`."""
 
     own: int
-    main: int
-    spare: float  # the share of its rows that the largest never refers to
+    parent: str
+    theirs: int
+    spare: float  # the share of its rows that the parent never refers to
 
 
 def main_table(replayer: Replayer) -> str:
@@ -23,19 +26,30 @@ def main_table(replayer: Replayer) -> str:
 
 
 def keys_of(replayer: Replayer) -> dict[str, Key]:
-    """The key of each table that has one. One with the largest's own columns has none."""
-    main = replayer.tables[main_table(replayer)] if replayer.tables else Value("frame")
-    others = {n: table for n, table in replayer.tables.items() if table.names != main.names}
-    return {n: key for n, table in others.items() if (key := _key(table, main, replayer.spoken))}
+    """The key of each table that joins the largest, or one that does; parents come first.
+
+    One with the largest's own columns has none.
+    """
+    tables, keys = replayer.tables, dict[str, Key]()
+    parents = [main_table(replayer)] if tables else []
+    for parent in parents:  # which grows
+        for name, table in tables.items():
+            is_free = name not in parents and table.names != tables[parents[0]].names
+            is_near = table.height <= SMALL_FAMILY * tables[parent].height
+            if is_free and is_near and (key := _key(replayer, table, parent)):
+                keys[name] = key
+                parents.append(name)
+    return keys
 
 
-def _key(table: Value, main: Value, words: list[str]) -> Key | None:
-    names = [*map(str, set(table.names or ()) & set(main.names or ())), *words]
-    for at, other in product(named_columns(table, names), named_columns(main, names)):
-        ours, theirs = set(as_keys(table.items[at])), set(as_keys(main.items[other]))
+def _key(replayer: Replayer, table: Value, parent: str) -> Key | None:
+    other = replayer.tables[parent]
+    names = [*map(str, set(table.names or ()) & set(other.names or ())), *replayer.spoken]
+    for own, at in product(named_columns(table, names), named_columns(other, names)):
+        ours, theirs = set(as_keys(table.items[own])), set(as_keys(other.items[at]))
         shared, unique = len(ours & theirs), len(ours) == table.height
         if shared > (1 if unique else FEW_LEVELS) and 2 * shared > min(len(ours), len(theirs)):
-            return Key(at, other, 1 - shared / len(ours))
+            return Key(own, parent, at, 1 - shared / len(ours))
     return None
 
 

@@ -28,6 +28,7 @@ EPSILONS = (1e-8, 1e-14)  # glm's own, and one at which it has converged
 LARGER = 8  # times the usual sizes, for a script that needs many rows
 ENOUGH = 5  # different answers; more samples are tried for a result with fewer
 CONSTANT = "no variation of the inputs changes it, so a copied answer would pass"
+UNVARIED = "each variation that changes it leaves the lesson, so a copied answer would pass"
 
 
 class Recorder:
@@ -132,7 +133,7 @@ def with_results(r: RSession, suite: Suite, golden: Golden) -> Golden:
     results = {}
     for answers in recorder.answers:
         if answers.variety() < 2:
-            recorder.set_aside[answers.variable] = CONSTANT
+            recorder.set_aside[answers.variable] = UNVARIED if answers.varies else CONSTANT
             continue
         answers.set_tolerances()
         results[answers.variable] = Target(

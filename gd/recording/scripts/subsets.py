@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain
 from random import Random
 
-from gd.recording.scripts.joins import Key, as_keys, keys_of, main_table, rare_keys
+from gd.recording.scripts.joins import SMALL_FAMILY, Key, as_keys, keys_of, main_table, rare_keys
 from gd.recording.scripts.replay import Replayer
 from gd.recording.scripts.rows import FEW_LEVELS, MISSING, groups_of, named_columns, with_rows
 from gd.suites.cases import Args
@@ -14,7 +14,6 @@ from gd.values.value import Value
 
 SMALL_TABLE = 200  # rows; one that is joined to a larger table is cut only in some ways
 CUTTING = ("subset", "edges", "tiny")
-SMALL_FAMILY = 8  # rows that share a key, on average
 
 
 class Subsets:
@@ -31,14 +30,14 @@ class Subsets:
         given, main = self._replayer.tables, main_table(self._replayer)
         tables = {name: (source or {}).get(name, table) for name, table in given.items()}
         found = {main: self._sampled(tables[main], way, size, is_main=True)}
-        for name, table in tables.items():
-            key = self._keys.get(name)
+        for name in dict.fromkeys([*self._keys, *tables]):
+            table, key = tables[name], self._keys.get(name)
             if name == main:
                 continue
             if key is None:  # repeats could be those of a key that went unseen
                 found[name] = self._sampled(table, "subset" if way == "resample" else way, size)
             elif table.height > SMALL_TABLE or (table.height > 2 * FEW_LEVELS and way in CUTTING):
-                found[name] = self._referred_to(table, key, found[main])
+                found[name] = self._referred_to(table, key, (tables | found)[key.parent])
             elif way == "shuffle":
                 found[name] = with_rows(table, self._shuffled(list(range(table.height))))
             elif table is not given[name]:
@@ -46,12 +45,13 @@ class Subsets:
         return found
 
     def unmatched(self, args: Args, names: list[str]) -> Args:
-        """With some tables lacking the rows for a few of the largest one's keys."""
-        args, main = dict(args), args[main_table(self._replayer)]
+        """With some tables lacking the rows for a few of their parent's keys."""
+        args = dict(args)
         for name in names:
             rows = [row for row in range(args[name].height) if row % 4 != 1]
             if key := self._keys.get(name):
-                lost, keys = rare_keys(main.items[key.main]), as_keys(args[name].items[key.own])
+                lost = rare_keys(args[key.parent].items[key.theirs])
+                keys = as_keys(args[name].items[key.own])
                 rows = [row for row, own in enumerate(keys) if own not in lost]
             args[name] = with_rows(args[name], rows)
         return args
@@ -70,10 +70,10 @@ class Subsets:
         columns = [table.items[at] for at in named] or table.items
         return len(set(zip(*(column.items for column in columns), strict=True))) < table.height
 
-    def _referred_to(self, table: Value, key: Key, main: Value) -> Value:
-        """The rows that `main` refers to, and about as many others as the given table has."""
-        keys, wanted = as_keys(table.items[key.own]), set(as_keys(main.items[key.main]))
-        others = max(3, min(round(len(wanted) * key.spare / (1 - key.spare)), main.height))
+    def _referred_to(self, table: Value, key: Key, parent: Value) -> Value:
+        """The rows that `parent` refers to, and about as many others as the given table has."""
+        keys, wanted = as_keys(table.items[key.own]), set(as_keys(parent.items[key.theirs]))
+        others = max(3, min(round(len(wanted) * key.spare / (1 - key.spare)), parent.height))
         wanted.update(self._random.sample(keys, min(others, len(keys))))
         return with_rows(table, [row for row, own in enumerate(keys) if own in wanted])
 
@@ -100,8 +100,9 @@ class Subsets:
 
     def _in_families(self, table: Value, rows: list[int]) -> list[int]:
         """As many rows, but each with those that share its key, such as one debt's payments."""
-        for key in self._keys.values():
-            keys, families = as_keys(table.items[key.main]), defaultdict(list)
+        main = main_table(self._replayer)
+        for key in (key for key in self._keys.values() if key.parent == main):
+            keys, families = as_keys(table.items[key.theirs]), defaultdict(list)
             for row, own in enumerate(keys):
                 families[own].append(row)
             if len(keys) <= SMALL_FAMILY * len(families):
