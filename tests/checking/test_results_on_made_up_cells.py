@@ -313,3 +313,18 @@ raiz <- sqrt(-abs(sum(autos$dias * seq_along(autos$dias)) - 210630))
 """
     spec = recorded(tmp_path, lesson)[0].spec
     assert list(spec.results) == ["media"] and "leaves the lesson" in spec.set_aside["raiz"]
+
+
+def test_an_odds_ratio_is_no_more_exact_than_r_solves_it(judge, recorded, unexplained, tmp_path):
+    rows = (f"{i % 2},{int(i * i % 13 < 3 + 7 * (i % 2))},{i}\n" for i in range(150))
+    (tmp_path / "autos.csv").write_text("defesa,ganhou,id\n" + "".join(rows))
+    lesson = 'd <- read.csv("autos.csv")\nic <- fisher.test(table(d$defesa, d$ganhou))$conf.int\n'
+    script = """
+import pandas as pd
+from scipy.stats.contingency import odds_ratio
+d = pd.read_csv("autos.csv")
+ic = list(odds_ratio(pd.crosstab(d.defesa, d.ganhou).values, kind="{}").confidence_interval())
+"""
+    suite = recorded(tmp_path, lesson)
+    assert failing(judge, suite, script.format("conditional")) == {}
+    assert failing(judge, suite, script.format("sample")) == {"ic": "unfaithful"}

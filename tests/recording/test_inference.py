@@ -123,6 +123,7 @@ DOMAINS = [
     ("f <- function(sex) if (tolower(sex) == 'f') 15 else 20", "f('F')", "sex", ["one of 'F', 'f', 'outro'"], []),
     ("f <- function(t) substr(tolower(t), 1, 1) == 'f'", "f('Fem')", "t", ["text"], ["one of 'Fem', 'f', 'outro'"]),
     ("f <- function(x) mean(x[x != 99])", "f(c(5, 99, 2))", "x", ["one of 1, 2, 3, 4, 5, 99", "beyond: missing, zero"], []),
+    ("f <- function(s, level = 0.95) s * qnorm(level)", "f(3)", "level", ["above 0.5", "below 1"], []),
     ("f <- function(x) median(x[x != 40])", "f(c(50, 40, 22))", "x", ["above 0"], []),
 ]  # fmt: skip
 

@@ -88,6 +88,9 @@ fitting <- function(name, control = NULL, then = identity) function(...) {
   then(eval(call, parent.frame()))
 }
 
+# One of R's functions, with another root finder inside it.
+solving <- function(f, uniroot) `environment<-`(f, list2env(list(uniroot = uniroot), parent = environment(f)))
+
 # Solves again more finely, and then misses by as much as R's own stopping rule allows.
 settled <- function(name) {
   side <- 1
@@ -99,10 +102,13 @@ settled <- function(name) {
     found
   }
   optimise <- root_finder(stats::optimize, c("minimum", "maximum"))
+  uniroot <- root_finder(stats::uniroot, "root")
   variant_of(name, list(
+    fisher.test = solving(stats::fisher.test, uniroot),
+    power.t.test = solving(stats::power.t.test, uniroot), power.prop.test = solving(stats::power.prop.test, uniroot),
     glm = fitting("glm", list(epsilon = 1e-14, maxit = 200)),
     nls = fitting("nls", list(tol = 1e-8, maxiter = 500, warnOnly = TRUE)),
-    uniroot = root_finder(stats::uniroot, "root"), optimize = optimise, optimise = optimise,
+    uniroot = uniroot, optimize = optimise, optimise = optimise,
     optim = function(..., control = list()) {
       found <- stats::optim(..., control = utils::modifyList(control, list(reltol = 1e-15, factr = 10, maxit = 5000)))
       found$par <- miss(found$par, abs(found$par) * .Machine$double.eps^0.25)  # the root of its `reltol`

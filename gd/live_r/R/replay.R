@@ -68,7 +68,10 @@ job_replay <- function(given, typed, typed_at, taken_at, taken, results, only, s
   list2env(sapply(c("sd", "var"), wary_spread, world), world$shims)
   list2env(sapply(MODELS, fitting, then = warn_if_deficient), world$shims)
   # An answer of glm's is no more exact than the gap to where it would stop otherwise.
-  if (epsilon) world$shims$glm <- fitting("glm", list(epsilon = epsilon, maxit = 200))
+  if (epsilon) {
+    world$shims$glm <- fitting("glm", list(epsilon = epsilon, maxit = 200))
+    world$shims$fisher.test <- solving(stats::fisher.test, function(...) stats::uniroot(..., tol = epsilon))
+  }
   if (from_the_end) list2env(SORTS_FROM_THE_END, world$shims)
   if (jitter) list2env(jittering(jitter - 1), world$shims)
   path <- search()

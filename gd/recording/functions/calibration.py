@@ -14,7 +14,16 @@ from gd.recording.functions.tolerance import (
 )
 from gd.recording.inputs.source import ARITHMETIC
 from gd.recording.inputs.uses import ROUNDED_TWICE, Source
-from gd.recording.inputs.vocabulary import COMPARING, GROUPING, ITERATIVE, MODELS, OPAQUE, SORTING
+from gd.recording.inputs.vocabulary import (
+    APPROXIMATED,
+    COMPARING,
+    GROUPING,
+    ITERATIVE,
+    MODELS,
+    OPAQUE,
+    SOLVING,
+    SORTING,
+)
 from gd.suites.cases import JUMP, Case
 
 WORK = 1000  # for each side of the repeats of a case, at the usual effort
@@ -29,20 +38,26 @@ def calibrate(subject: Subject, case: Case, *, on_a_tie: bool = True) -> bool:
     """Set the case's tolerances; False if rounding decides its answer."""
     if case.expected.value is None:
         return True
-    rounding, stopping = _rounding(subject, case, on_a_tie), None
-    if subject.source.mentions(ITERATIVE):
-        stopping = spread(case, subject.run([case.args], ["settled"] * 2))
-        if stopping is None:
-            return False
-        stopping = dict.fromkeys(sizes(case.expected.value), 0.0) | stopping
-    usual = sizes(subject.examples[0].expected.value)
-    if rounding is None:
+    rounding, stopping = _rounding(subject, case, on_a_tie), _stopping(subject, case)
+    if rounding is None or stopping is None:
         return False
-    fits = subject.run([case.args], [subject.watcher] if subject.source.mentions(MODELS) else [])
-    by_part = tolerances(case, usual, rounding, stopping, fits[0].condition if fits else 0)
+    source, usual = subject.source, sizes(subject.examples[0].expected.value)
+    fits = subject.run([case.args], [subject.watcher] if source.mentions(MODELS) else [])
+    least = max((s for calls, s in APPROXIMATED.items() if source.mentions(calls)), default=0)
+    by_part = tolerances(case, usual, rounding, stopping, fits[0].condition if fits else 0, least)
     if by_part is not None:
         set_tolerances(case, by_part)
     return by_part is not None
+
+
+def _stopping(subject: Subject, case: Case) -> Spread | None:
+    """How far R's stopping rules may miss, in the parts that hang on one."""
+    if not subject.source.mentions(f"{ITERATIVE}|{SOLVING}"):
+        return {}
+    moved = spread(case, subject.run([case.args], ["settled"] * 2))
+    if moved is not None and subject.source.mentions(ITERATIVE):
+        return dict.fromkeys(sizes(case.expected.value), 0.0) | moved
+    return moved and {part: gap for part, gap in moved.items() if gap}
 
 
 def _rounding(subject: Subject, case: Case, on_a_tie: bool) -> Spread | None:

@@ -67,12 +67,14 @@ def tolerances(
     rounding: Spread,
     stopping: Spread | None = None,
     condition: float = 0,
+    least: float = 0,
 ) -> dict[str, float] | None:
     """Each part's tolerance; None if one is too unstable to hold anyone to.
 
     `usual_sizes` are the example's, since a part may be small here by cancellation. `rounding` is
     the spread under other roundings, and `stopping` how far R's own stopping rule may miss.
     `condition` is how many times a model's normal equations magnify rounding, which R's QR avoids.
+    `least` is the share of each part to which R's routines are only approximations.
     """
     is_counted = not any(value.numbers() for value in case.args.values())  # as labels are
     scale, found = max(case.scale(), 1.0 if is_counted else 0.0), {}
@@ -84,7 +86,7 @@ def tolerances(
         if moved > unstable:
             return None
         moved = min(max(moved, condition * math.ulp(1) * size), unstable)
-        found[part] = max(MARGIN * moved, min(FLOOR[0] * scale, FLOOR[1] * size))
+        found[part] = max(MARGIN * moved, min(FLOOR[0] * scale, FLOOR[1] * size), least * size)
         if stopping and part in stopping:
             if stopping[part] > UNSETTLED * size:
                 return None

@@ -104,9 +104,11 @@ def _bound_numbers(slot: Slot, kind: Kind) -> None:
         kind.at_most = 100
     elif slot.sort == "numbers" and high <= 1 and max(edges, default=0) <= 1 and not is_epsilon:
         kind.at_most, kind.below = (1, None) if high == 1 or 1 in edges else (None, 1)
-        # A setting such as a trim or a significance level means something else from a half on.
+        # A setting such as a trim or a confidence level means something else across a half.
         if slot.is_lone and slot.optional and max([high, *edges]) <= SMALL_SHARE:
             kind.below = 0.5
+        elif slot.is_lone and slot.optional and kind.below and min([low, *edges]) > 1 - SMALL_SHARE:
+            kind.above = 0.5
 
 
 def _is_shares(slot: Slot) -> bool:

@@ -66,7 +66,8 @@ def _part(operation: str, operand: Any, random: Random, groups: dict[int, str]) 
             fewest, most, inner = operand
             if most > 99 and [kind.name for kind, _ in inner] == ["ANY"]:
                 return random.choice(FILLERS)
-            count = min(random.randint(fewest, min(most, fewest + 3)), 99)
+            more = 6 if random.random() < 0.25 else 3  # at times past any width that text is cut to
+            count = min(random.randint(fewest, min(most, fewest + more)), 99)
             return "".join(_text(inner, random, groups) for _ in range(count))
     return ""
 

@@ -23,6 +23,14 @@ CALENDAR = (
 )
 MODELS = "lm|glm|nls|aov|loess"
 ITERATIVE = "glm|nls|uniroot|optim|optimi[sz]e"
+SOLVING = r"(fisher|power\.(t|prop))\.test"  # for some part, by uniroot
+# R or scipy only approximates these: the share of an answer by which the two may differ.
+APPROXIMATED = {
+    r"binom\.test": 1e-9,
+    "integrate": 1e-6,
+    r"(shapiro|ks)\.test": 1e-5,
+    "TukeyHSD|[pq]tukey": 1e-4,
+}
 # R's own arithmetic, which cannot be rounded another way to see what hangs on it.
 OPAQUE = rf"{MODELS}|{ITERATIVE}|.*\.test|integrate|cor|mad|solve|svd|eigen|prcomp"
 SIZED_BY_ALL = r":|seq_len|numeric|integer|character|logical|vector|choose|factorial|tabulate"

@@ -8,7 +8,7 @@ from statistics import median
 from typing import Any
 
 from gd.recording.inputs.breaches import reason
-from gd.recording.inputs.vocabulary import GROUPING, KEEPING_TIES, MODELS, SPREADING
+from gd.recording.inputs.vocabulary import APPROXIMATED, GROUPING, KEEPING_TIES, MODELS, SPREADING
 from gd.recording.scripts.flow import FLAT, TIE
 from gd.recording.scripts.replay import Replay, Replayer
 from gd.recording.scripts.rows import FEW_LEVELS
@@ -24,13 +24,13 @@ from gd.values.value import Value
 
 # The share of a part's size that rounding may come to, by the functions behind it.
 PLAIN = 1e-9
-LOOSER = {
-    1e-7: {"lm", "aov", "solve", "prcomp"},
-    1e-6: {"glm", "nls", "integrate"},
-    1e-5: {"shapiro.test", "ks.test", "TukeyHSD", "fisher.test"},
-    1e-3: {"optim", "optimize", "uniroot"},
+LOOSER = APPROXIMATED | {
+    "lm|aov|solve|prcomp": 1e-7,
+    "glm|nls": 1e-6,
+    r"fisher\.test": 1e-5,
+    r"optim|optimi[sz]e|uniroot|power\..*\.test": 1e-3,
 }
-MARGIN = 16  # times what glm's stopping rule moves an answer
+MARGIN = 16  # times what a stopping rule moves an answer
 UNSTABLE = 1e-3  # of an answer; a case in which it moves more is dropped
 MINDS_NA = re.compile(r"is\.na|na\.rm|na\.omit|complete\.cases|useNA|coalesce|\w+_na")
 SORTS = {"arrange", "order", "sort"}
@@ -59,8 +59,10 @@ class Answers:
         numbers = {number for at in self.behind for number in replayer.words[at].numbers}
         # Rows: for a normal interval, and for a test to have something in each of its groups.
         self._needs_many = Z in numbers or any(re.fullmatch(ON_MANY_ROWS, name) for name in names)
-        self.iterative = "glm" in names
-        self._share = max((share for share, some in LOOSER.items() if names & some), default=PLAIN)
+        is_solved = "fisher.test" in names and not names.isdisjoint(("estimate", "conf.int"))
+        self.iterative = "glm" in names or is_solved
+        loose = (s for calls, s in LOOSER.items() if any(re.fullmatch(calls, n) for n in names))
+        self._share = max(loose, default=PLAIN)
         self._spread: dict[str, float] = defaultdict(float)  # as a share, by a part's first label
         self.cases: list[Case] = []
         self.varies = False  # on some sample, fair or not
@@ -74,7 +76,7 @@ class Answers:
         self._draws = list(drawn)
 
     def case(self, name: str, sample: Sample, replay: Replay, others: list[Replay]) -> Case | None:
-        """The result's case in a replay, if it is fair. In `others`, glm stops elsewhere."""
+        """The result's case in a replay, if it is fair. In `others`, solvers stop later."""
         value = replay.results[self.variable]
         self.varies |= value != self.given.results[self.variable]
         steps = [(replay.steps[at], self.given.steps[at]) for at in self.behind]

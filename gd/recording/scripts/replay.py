@@ -96,7 +96,7 @@ class Replayer:
     ) -> Replay:
         """Replay with `args` in place of the given inputs.
 
-        With `results`, only the statements behind those run; `epsilon` is where glm stops,
+        With `results`, only the statements behind those run; `epsilon` is where solvers stop,
         sorts put their ties `from_the_end`, and a `jitter` of 1 or 2 rounds arithmetic otherwise.
         """
         if not results and self._last and self._last[0] is args:
