@@ -72,7 +72,8 @@ def result_specs(
         # A longer table is only looked at.
         read = name in lesson.shown and lesson.heights[name] <= MOST_ROWS_READ
         # Beside what a loop makes for the lesson to show, the rest only carries it along.
-        carried = step.loops and name not in lesson.shown and {*step.writes} & {*lesson.shown}
+        is_beside = {*step.writes} & {*lesson.shown} or name in step.controls
+        carried = step.loops and name not in lesson.shown and is_beside
         repeats = step.own_call and not set(helpers).intersection(step.reads)
         specs[name] = ResultSpec(
             r=name,

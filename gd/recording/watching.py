@@ -27,7 +27,7 @@ class Site(Data):
 
 class Mark(NamedTuple):
     site: int  # from 1
-    edge: int  # which of the breaks of a `cut`
+    edge: int  # which of the breaks of a `cut`, or of a model's accidents
     what: int
 
 

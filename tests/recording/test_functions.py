@@ -5,7 +5,7 @@ import pytest
 from gd.recording.functions.fairness import fair_case
 from gd.recording.functions.live import fresh_cases
 from gd.recording.functions.search import Search
-from gd.recording.functions.target import SetAside
+from gd.recording.functions.target import SetAside, written_case
 from gd.suites.strength import strengths
 from gd.values.codec import to_plain
 from gd.values.value import Value, plain
@@ -415,3 +415,27 @@ def test_an_amount_is_at_times_a_text_with_no_figure(recorded):
     source = "f <- function(t) as.numeric(stringr::str_extract(t, '[0-9]+'))"
     cases = recorded(source, "f(c('R$ 1234', 'R$ 176'))")[1].functions["f"].cases
     assert any(text.isalpha() for case in cases for text in case.args["t"].known())
+
+
+@pytest.mark.parametrize(
+    ("source", "sound", "nonsense"),
+    [
+        ("paste0(1, c(0:9)[x[1]])", "c(3, 1)", "c(12, 1)"),
+        ("qlnorm(0.9, mean(log(x)), sdlog = sd(log(x)))", "c(3, 1)", "c(2, 2)"),
+        ("prcomp(cbind(x, rev(x), x^2))$sdev[1]", "c(3, 1, 4, 9, 5)", "c(3, 1)"),
+        ("coef(glm(cbind(x, 9 - x) ~ 1, family = binomial))", "c(3, 1)", "c(9, 9)"),
+        ("coef(glm(x ~ 1, family = poisson))", "c(3, 1)", "c(9000, 1)"),
+    ],
+)
+def test_what_r_answers_only_by_accident_is_no_case(r, subject_of, source, sound, nonsense):
+    subject = subject_of(f"f <- function(x) {source}", f"f({sound})")
+    for call, is_fair in ((sound, True), (nonsense, False)):
+        args = written_case(r, "f", "", f"f({call})").args
+        (outcome,) = subject.run([args], [subject.watcher])
+        assert bool(fair_case(subject, args, outcome)) == is_fair
+
+
+def test_an_exact_test_costs_as_much_work_as_it_has_outcomes(r, subject_of):
+    subject_of("f <- function(n) binom.test(3, n)$p.value", "f(10)")
+    few, many = (written_case(r, "f", "", f"f({n})").expected.work for n in (10, 100_000))
+    assert many > few + 9000

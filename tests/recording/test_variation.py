@@ -136,3 +136,33 @@ def test_dates_fall_on_anniversaries_and_on_ends_of_months(subject_of):
     pairs = [[value.items[0] for value in variation.inside().values()] for _ in range(200)]
     assert sum(a[5:] == b[5:] and a != b for a, b in pairs) > 10
     assert sum(a.endswith("-31") for a, _ in pairs) > 10
+
+
+@pytest.mark.parametrize(
+    ("source", "call", "some", "every"),
+    [
+        ("grepl('[-(]', t)", "'R$ 1.234,56'", r"\$ [-(]\d", ""),
+        ("gsub('[^A-Z0-9 ]', '', t)", "'CASA VERDE'", r"[A-Z]\d", ""),
+        ('strsplit(t, "[^a-z\']+")[[1]]', "'the cat saw dogs'", r"\w'\w", ""),
+        ("substr(t, 1, 1) == '5'", "'435'", "^5", r"^\d{3}$"),
+        ("sum(strsplit(t, '')[[1]] == '(')", "'f(x)'", r"\(f\(x\)", ""),
+        ("regexpr('n[0-9]+', t) > 0", "'edital n7 aberto'", r"n\d{5}", ""),
+    ],
+)
+def test_texts_have_what_the_source_looks_for_or_spares(subject_of, source, call, some, every):
+    variation = subject_of(f"f <- function(t) {source}", f"f({call})").variation("a")
+    texts = [variation.inside()["t"].items[0] for _ in range(300)]
+    assert any(re.search(some, text) for text in texts)
+    assert all(re.search(every, text) for text in texts)
+
+
+def test_a_number_that_a_loop_takes_apart_gets_many_digits(subject_of):
+    source = "f <- function(n) { s <- 0; while (n > 0) { s <- s + n %% 10; n <- n %/% 10 }; s }"
+    variation = subject_of(source, "f(39)").variation("a")
+    assert {len(str(int(variation.inside()["n"].items[0]))) for _ in range(300)} >= {1, 2, 3, 4, 5}
+
+
+def test_negatives_at_times_fill_a_vector(subject_of):
+    variation = subject_of("f <- function(x) max(x)", "f(c(3, 1, 2))").variation("a")
+    tops = [max(variation.breach("x", "negative")["x"].items) for _ in range(30)]
+    assert min(tops) < 0 < max(tops)

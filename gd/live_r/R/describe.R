@@ -55,6 +55,7 @@ syntax_tree <- function(expr) {
   if (!is.call(expr)) return(if (is_portable(expr)) list(value = encode(expr)) else list(name = ""))
   expr <- pipe_as_call(expr)
   args <- if (head_of(expr) == "function") c(as.list(expr[[2]]), list(expr[[3]])) else as.list(expr)[-1]
+  if (!nzchar(head_of(expr)) && is.call(expr[[1]])) args <- c(args, expr[[1]])  # as in ecdf(x)(q)
   labels <- if (is.null(names(args))) character(length(args)) else names(args)
   list(call = if (nzchar(head_of(expr))) head_of(expr) else "(", args = unname(lapply(args, syntax_tree)), labels = json_strings(labels))
 }

@@ -1,10 +1,11 @@
 # Counts the work of a call, so that budgets and limits are the same on any machine.
-# A unit is about a microsecond. What a call weighs depends only on the function that it names.
+# A unit is about a microsecond. What a call weighs depends on the function that it names, and for an exact test on its counts.
 
 LOOPS <- c("for", "while", "repeat")
 DATING <- "^([ymd]{3}(_h.*)?|parse_date_time|time_length)$"
 HEAVY <- "^(lm|glm|nls|aov|anova|optim|optimi[sz]e|uniroot|integrate|aggregate|merge|reshape|xtabs|hist|by|tibble|.*[.]test|read.*)$"
 MIDDLING <- "^(format.*|year|month|[wy]?day|as[.](Date|POSIX..|factor)|strptime|difftime|weekdays|months|table|factor|cut|sort|order|rank|data[.]frame|.apply|split|quantile|median|mad|seq|g?sub|grepl?|g?regexp?[rc]|trimws|strsplit|match[.]arg)$"
+ENUMERATING <- c("binom.test", "poisson.test")  # these go through every outcome
 PACKAGE_WEIGHTS <- c(base = 2, stats = 10, utils = 10, stringr = 30, stringi = 10, magrittr = 2, lubridate = 300)
 
 weight_of <- function(call) {
@@ -45,6 +46,7 @@ metered <- function(f) {
   with_body(f, ticking(rewritten(body(f), function(expr, original) {
     at <- if (head_of(expr) %in% LOOPS) length(expr) else if (head_of(expr) == "function") 3
     if (!is.null(at)) expr[[at]] <- ticking(expr[[at]], if (head_of(expr) == "while") expr[[2]])
+    for (i in if (head_of(expr) %in% ENUMERATING) seq_along(expr)[-1]) expr[[i]] <- call(".gd_count", expr[[i]])
     expr
   })))
 }
@@ -53,3 +55,8 @@ metered <- function(f) {
 SPENT <- structure(list(message = "the work allowed is spent"), class = c("spent", "condition"))
 
 tick <- function(weight) if ((state$work <- state$work + weight) > state$fuel) stop(SPENT)
+
+counted <- function(x) {
+  if (is.numeric(x)) tick(sum(abs(x[is.finite(x)])) / 10)
+  x
+}

@@ -70,7 +70,7 @@ shadowed <- function(name, shadows = list(), changed = list(), prepare = identit
     name <- as.character(substitute(name))
     if (name %in% names(shadows)) shadows[[name]] else getExportedValue(as.character(substitute(package)), name)
   }
-  env <- list2env(shadows, parent = list2env(c(WATCHERS, .gd_tick = tick), parent = state$env))
+  env <- list2env(shadows, parent = list2env(c(WATCHERS, .gd_tick = tick, .gd_count = counted), parent = state$env))
   functions <- reachable(name)
   functions[names(changed)] <- changed
   for (each in names(functions)) {

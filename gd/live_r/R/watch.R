@@ -44,10 +44,20 @@ mark <- function(site, marks) state$marks <- c(state$marks, 1000L * site + if (l
 mark_once <- function(site, what) if (!(1000L * site + what) %in% state$marks) mark(site, what)  # past MOST_HITS too
 are_numbers <- function(x) length(x) > 0 && is.numeric(unclass(x)) && !is.factor(x)
 
-is_deficient <- function(model) inherits(model, "lm") && model$rank < NROW(model$coefficients)
+is_deficient <- function(model) {
+  if (inherits(model, "prcomp")) return(sum(model$sdev > 1e-7 * model$sdev[1]) < nrow(model$rotation))
+  inherits(model, "lm") && model$rank < NROW(model$coefficients)
+}
 
 # Its residuals are then rounding noise, and so is all that is made of them.
 fits_exactly <- function(model) inherits(model, "lm") && isTRUE(all(abs(model$residuals) <= 1e-10 * max(abs(model$fitted.values))))
+
+# A sound glm takes about five steps. Near separation, or on counts that it misses by far, other solvers stray.
+struggles <- function(model) {
+  if (!inherits(model, "glm")) return(FALSE)
+  dispersion <- sum(model$weights * model$residuals^2) / max(model$df.residual, 1)
+  model$iter > 10 || (model$family$family != "gaussian" && isTRUE(dispersion > 100))
+}
 
 # How many times the normal equations of a model magnify rounding, whatever the units of its columns.
 condition_of <- function(model) {
@@ -161,9 +171,13 @@ WATCHERS <- list(
     x
   },
   .gd_model = function(site, model) {
-    if (is_deficient(model) || fits_exactly(model)) mark_once(site, MARK$accident)
+    for (way in which(c(is_deficient(model), fits_exactly(model), struggles(model)))) mark_once(site, 10L * way + MARK$accident)
     if (inherits(model, "lm") && length(model$qr) && !is_deficient(model)) state$condition <- max(state$condition, condition_of(model))
     model
+  },
+  .gd_spread = function(site, sd) {  # a normal curve of no width
+    if (is.numeric(sd) && any(sd == 0, na.rm = TRUE)) mark_once(site, MARK$accident)
+    sd
   },
   .gd_largest = function(site, x) {  # where all are ruled out, as by a zero, the first comes top
     if (is.numeric(x) && length(x) > 1 && isTRUE(x[1] %in% c(0, -1, -Inf) && all(x == x[1]))) mark_once(site, MARK$accident)
@@ -227,7 +241,9 @@ watched_code <- function(expr, statement = NULL) {
       return(call(".gd_range", site("accident", original), expr))  # but never columns, as in a:c
     }
     if (head %in% SPLITTING) return(call(".gd_split", site("split", original), expr))
-    if (head %in% MODELS) return(call(".gd_model", site("accident", original), expr))
+    if (head %in% c(MODELS, "prcomp")) return(call(".gd_model", site("accident", original), expr))
+    spread <- if (grepl("^[dpq]l?norm$", head)) c(grep("^sd", names(expr)), if (is.null(names(expr)) && length(expr) > 3) 4)
+    for (i in spread) expr[[i]] <- call(".gd_spread", site("accident", original), expr[[i]])
     pasted <- if (head %in% c("paste", "paste0")) setdiff(seq_along(expr)[-1], which(nzchar(names(expr))))
     for (i in if (length(pasted) > 1) pasted) {
       if (is.call(expr[[i]]) || (is.name(expr[[i]]) && !grepl("^[.]+$", expr[[i]]))) expr[[i]] <- call(".gd_paste", site("accident", original), expr[[i]])

@@ -100,7 +100,7 @@ def _is_accident(subject: Subject, case: Case, outcome: Watched) -> bool:
         return True
     if "accident" in _accidents(subject, outcome):
         return True  # as 2:n counts down where n is 1, or paste0 takes no text for an empty one
-    if case.has_na and _has_pasted_na(subject, case, answer):
+    if _has_pasted_na(subject, case, answer):
         return True
     if source.mentions("sd|var|cor|scale") and any(map(_is_flat, case.args.values())):
         return True
@@ -115,7 +115,10 @@ def _has_pasted_na(subject: Subject, case: Case, answer: Value) -> bool:
     given = [*subject.source.spelled, *(t for value in case.args.values() for t in _texts(value))]
     known = " ".join(given).upper()
     words = (word for text in _texts(answer) for word in re.findall(r"\w*NA\w*", text))
-    return any(word == "NA" or word.upper() not in known for word in words)
+    if case.has_na:
+        return any(word == "NA" or word.upper() not in known for word in words)
+    # As from a place past a table's end.
+    return "NA" not in known and any(re.fullmatch(r"(\d*NA)+\d*", word) for word in words)
 
 
 def _has_impossible_figure(case: Case) -> bool:

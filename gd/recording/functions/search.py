@@ -14,7 +14,7 @@ from gd.recording.inputs.vocabulary import COUNTING
 from gd.recording.watching import FALSE, OUTCOMES, TRUE, Mark
 from gd.suites.cases import LONG_LOOP, Args
 
-BATCH = 20
+BATCH, REDRAWS = 20, 8
 LEAST_CALLS, MOST_CALLS = 300, 1500
 PATIENCE = 200  # calls with nothing new, while something is still unreached
 MIDDLING = (18, 30)  # rows
@@ -72,11 +72,18 @@ class Search:
             # More rows cost it little, and a group's total or a cell's count may need them.
             lengths += MIDDLING
         lengths += [None] * (BATCH - len(shots) - len(lengths))
-        shots += (Shot(self.subject.draw(self.variation, length)) for length in lengths)
+        shots += (Shot(self._unseen(length)) for length in lengths)
         origins, known = {id(shot.args): shot for shot in shots}, len(self.inside)
         for find in self.tried([shot.args for shot in shots], fuel=self._fuel()):
             self._keep(find, origins[id(find.case.args)])
         return self.inside[known:]
+
+    def _unseen(self, length: int | None) -> Args:
+        """A new call, if a few draws find one: a lone number soon repeats."""
+        for _ in range(REDRAWS):
+            if key_of(args := self.subject.draw(self.variation, length)) not in self._seen:
+                break
+        return args
 
     def long_work(self) -> int:
         """The work past which a call has gone round its loops many times."""

@@ -56,6 +56,8 @@ def breached(args: Args, slot: str, kind: Kind, what: str, random: Random) -> Ar
     if what == "large":
         scaled = (item and item * LARGE for item in value.items)
         return with_slot(args, slot, value.replace(scaled)) if value.type == "double" else None
+    if what == "negative" and kind.may_repeat and kind.sort in NUMERIC and random.random() < 0.3:
+        return with_slot(args, slot, value.replace(n and -abs(n) for n in value.items))  # all
     at = random.randrange(len(value))
     if what == "reversed":
         other = values.get(kind.upper or "")

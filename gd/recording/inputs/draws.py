@@ -37,6 +37,11 @@ class Numbers:
         far = [n for m in slot.meets(f"{COMPARING}|[-*/]|%[%/]%?") for n in m.others.numbers()]
         self.edges = [*near, *near, *far, *(bounds if not slot.is_years else ())]
         self.reach = max([self.size, *(abs(n) for n in near if abs(n) < 1000 * self.size)]) or 1
+        if "a size" in kind.flags:
+            self.reach = max(self.reach, (kind.at_most or 0) / 1.5)
+        # To a function that takes its digits or its divisors, a larger number is a longer input.
+        self.is_taken_apart = any(not meeting.at for meeting in slot.meets("%%"))
+        self.is_taken_apart &= slot.is_lone and slot.source.mentions("while|repeat")
         self.rounds = bool(slot.meets("round|signif"))
         pairs = (m.others.far & slot.names for m in slot.meets("[-/]"))
         self.is_set_against_itself = slot.is_column and (any(pairs) or bool(slot.meets("diff")))
@@ -110,6 +115,8 @@ class Numbers:
         """How many times ten smaller, and larger, a number can be and still be of this kind."""
         if 0 < self.size < 0.05:  # a rate or a threshold
             return -6, 2
+        if self.is_taken_apart:
+            return -2, 3
         if self.size >= 100:  # an amount
             return -2, 2
         return -2, 1 if self.size < 10 else 0

@@ -5,14 +5,14 @@ from itertools import combinations, permutations, product
 
 from gd.recording.inputs.domain import Domain, Kind, squared
 from gd.recording.inputs.kinds import kind_of
-from gd.recording.inputs.probing import Answer, loosen
+from gd.recording.inputs.probing import Answer, loosen, widen_size
 from gd.recording.inputs.profiles import Slot
 from gd.recording.inputs.real_data import AMOUNT, real_data_brings
 from gd.recording.inputs.relations import relate
 from gd.recording.inputs.slots import first_values
 from gd.recording.inputs.survey import slots_of, spare_columns
 from gd.recording.inputs.uses import Source
-from gd.recording.inputs.vocabulary import COMPARING, GROUPING, MODELS
+from gd.recording.inputs.vocabulary import COMPARING, GROUPING, INTERPOLATING, LIKE_MODELS, MODELS
 from gd.suites.cases import Args
 
 ROWS_FOR_A_MODEL, ROWS_FOR_A_TEST = 12, 3
@@ -36,8 +36,9 @@ def infer(
     relate(slots, domain, examples)
     _find_keys(slots, domain)
     if answer:
-        free = [n for n, slot in slots.items() if not slot.holds_limits]
+        free = [n for n, slot in slots.items() if not (slot.holds_limits or slot.holds_knots)]
         loosen(domain, free, examples, source, answer)
+        widen_size(domain, examples[0], answer)
         _find_keys(slots, domain)  # a key that need not be sorted is a key still
     _find_dependencies(slots, domain)
     limits = {name for name in slots if domain[name].is_ordered and slots[name].holds_limits}
@@ -45,6 +46,8 @@ def infer(
         link = domain[name].link
         is_data = name not in limits and not (link and link[0] in limits)
         domain[name].beyond = real_data_brings(slot, domain[name]) if is_data else []
+        if not is_data and "no repeats" in domain[name].flags and slot.meets("==", "near"):
+            domain[name].beyond.append("repeat")  # it is searched, and no table of brackets
         if spare_columns(name, slots, domain):
             domain[name].beyond.append("missing")
         if (slot.members and slot.sort == "table") or slot.may_be_wider:
@@ -68,10 +71,10 @@ def _bound_length(slot: Slot, kind: Kind) -> None:
         kind.fewest = 2  # inside a list, Python would take one item for a lone value
     elif tests_for_none:
         kind.fewest = 0
-    elif source.mentions(MODELS):
+    elif source.mentions(f"{MODELS}|{LIKE_MODELS}"):
         kind.fewest = ROWS_FOR_A_MODEL
     else:
-        kind.fewest = ROWS_FOR_A_TEST if source.mentions(r"cor|.*\.test") else 1
+        kind.fewest = ROWS_FOR_A_TEST if source.mentions(rf"cor|.*\.test|{INTERPOLATING}") else 1
     kind.fewest = min(max(kind.fewest, 2) if slot.values[0].dim else kind.fewest, shortest)
     if slot.has_row_names:
         kind.most = max(value.height for value in slot.values)

@@ -87,10 +87,14 @@ def _bound_numbers(slot: Slot, kind: Kind) -> None:
         return
     if low < 0 or _speaks_of_negatives(slot):
         return
-    if low == 0 or _speaks_of_zero(slot):
+    if any(m.use.labels[m.at] == "n" for m in slot.meets(r"power\..*", "near")):
+        kind.at_least = min(low, 2)  # a group of one has no variance
+    elif low == 0 or _speaks_of_zero(slot):
         kind.at_least = 0
     else:
         kind.above = 0
+    if slot.sort == "whole numbers" and (digits := _width_in_a_code(slot)):
+        kind.at_most = max(10**digits - 1, high)
     totals = {round(sum(value.known()), 9) for value in slot.values}
     if totals in ({1}, {100}) and min(map(len, slot.values)) > 1 and _is_shares(slot):
         kind.total = totals.pop()
@@ -109,6 +113,15 @@ def _bound_numbers(slot: Slot, kind: Kind) -> None:
             kind.below = 0.5
         elif slot.is_lone and slot.optional and kind.below and min([low, *edges]) > 1 - SMALL_SHARE:
             kind.above = 0.5
+
+
+def _width_in_a_code(slot: Slot) -> int:
+    """The digits that it has room for, where R writes it as one of several padded fields."""
+    for use, at in slot.meets("sprintf", "near"):
+        widths = re.findall(r"%(0\d)?[^a-z%]*[a-z]", "".join(use.args[0].texts()[:1]))
+        if 0 < at <= len(widths) and sum(map(bool, widths)) > 1 and not use.args[at].through:
+            return int(widths[at - 1] or len(str(int(max(slot.items)))))
+    return 0
 
 
 def _is_shares(slot: Slot) -> bool:

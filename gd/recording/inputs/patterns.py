@@ -22,6 +22,16 @@ def sample(pattern: str, random: Random) -> str:
     return _text(_parsed(pattern), random, {})
 
 
+def spared(pattern: str) -> list[str]:
+    """The characters of each item that a negated class lists, as the digits of [^a-z0-9]."""
+    repeats = (
+        (operand[2] if "REPEAT" in op.name else [(op, operand)]) for op, operand in _parsed(pattern)
+    )
+    classes = (items for parts in repeats for op, items in parts if op.name == "IN")
+    negated = (items[1:] for items in classes if items[0][0].name == "NEGATE")
+    return [members for items in negated for item in items if (members := _members((item,)))]
+
+
 @cache
 def compiled(pattern: str) -> re.Pattern[str]:
     """R's pattern, for any letter case; one that Python cannot read is empty."""

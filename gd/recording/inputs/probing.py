@@ -1,4 +1,4 @@
-"""Ask R whether it heeds an order, or a pairing, that the examples happen to have."""
+"""Ask R whether it heeds an order, a pairing or a size that the examples happen to have."""
 
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -15,6 +15,7 @@ from gd.values.value import Value
 Answer = Callable[[Args], Value | None]  # None where R stops or warns
 TRIES, CONVINCING = 16, 5
 ROWS = 6
+WIDE = 500
 NOT_BY_PLACE = {"match", "findInterval", "cut", "sum", "mean", "median", "min", "max", "quantile"}
 
 
@@ -42,6 +43,21 @@ def loosen(
             if _ignores(moved, calls(), answer, in_any_order=True):
                 for name in ordered:
                     domain[name].flags -= {"increasing", "decreasing", "no repeats"}
+
+
+def widen_size(domain: Domain, example: Args, answer: Answer) -> None:
+    """Let a size that is the only input take many values, unless R's answer grows fast with it.
+
+    Where it does, as with Fibonacci's numbers, so may the time of a faithful translation.
+    """
+    if len(domain) != 1:
+        return
+    ((name, kind),) = domain.items()
+    if "a size" in kind.flags and name in example and (kind.at_most or WIDE) < WIDE:
+        value = example[name]
+        far = answer({name: value.replace(type(item)(WIDE) for item in value.items)})
+        if far and far.size() <= WIDE and all(abs(n) < WIDE**3 for n in far.numbers()):
+            kind.at_most = WIDE
 
 
 def _picks_by(name: str, other: str, source: Source) -> bool:

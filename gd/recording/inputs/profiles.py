@@ -9,7 +9,7 @@ from itertools import pairwise, product, takewhile
 from typing import Any
 
 from gd.recording.inputs.slots import day_of, rank_of, yearly_days
-from gd.recording.inputs.uses import Meeting, Source, Use
+from gd.recording.inputs.uses import Meeting, Source, Use, merged
 from gd.recording.inputs.vocabulary import (
     ALGEBRA,
     CASELESS,
@@ -17,6 +17,7 @@ from gd.recording.inputs.vocabulary import (
     COMPUTING,
     COUNTING,
     GUARDING_THE_FIRST,
+    INTERPOLATING,
     KEEPING_TIES,
     MATCHING,
     MISSING,
@@ -136,8 +137,11 @@ class Slot:
 
     def _is_rounded_as_it_comes(self) -> bool:
         """Whether R takes off a fraction that no arithmetic can have made."""
+        factors = (m.others for m in self.meets(r"\*", "near"))
+        is_whole = all(not f.far and f.numbers() and f.numbers()[0] % 1 == 0 for f in factors)
+        harmless = {"$", "[", "[[", "*"} if is_whole else {"$", "[", "[["}  # as cents are counted
         return self.values[0].type == "double" and any(
-            not (m.at or m.others.constants or m.use.args[0].through - {"$", "[", "[["})
+            not (m.at or m.others.constants or m.use.args[0].through - harmless)
             for m in self.meets("floor|ceiling|trunc|round", "near")
         )
 
@@ -246,19 +250,21 @@ class Slot:
     @property
     def is_picked_from(self) -> bool:
         """Whether R takes some item, row or column of it by a constant."""
-        return any(m.others.constants for m in self.meets(r"\[\[?", "near") if m.at == 0)
+        picks = {c for m in self.meets(r"\[\[?", "near") if m.at == 0 for c in m.others.constants}
+        is_measured = self.source.meetings(self.names, COMPARING, "lengths")
+        return bool(picks - {1, -1} if is_measured else picks)  # any shape has a first row
 
     @cached_property
     def has_any_shape(self) -> bool:
         """Whether it is a matrix whose rows and columns R treats all alike, however many."""
         shapes = [value.dim or (0, 0) for value in self.values]
-        return all(a != b for a, b in shapes) and not (self.is_picked_from or self.meets(ALGEBRA))
+        return any(a != b for a, b in shapes) and not (self.is_picked_from or self.meets(ALGEBRA))
 
     @property
     def is_any_square(self) -> bool:
         """Whether it is a square matrix of no set size. Two by two is a kind of its own."""
         shapes = [value.dim or (0, 0) for value in self.values]
-        return all(a == b > 2 for a, b in shapes) and not self.is_picked_from
+        return all(a == b for a, b in shapes) and max(shapes) > (2, 2) and not self.is_picked_from
 
     @property
     def may_be_wider(self) -> bool:
@@ -271,6 +277,8 @@ class Slot:
         first = self.values[0]
         if self.is_lone or self.is_column or self.names_a_column or self.is_picked_by_place:
             return False
+        if self._is_folded():
+            return False
         if first.dim:
             return first.dim[0] > max(first.dim[1], 3) or self.has_any_shape
         if first.names and first.type != "frame":
@@ -279,6 +287,16 @@ class Slot:
         fewest = min(value.height for value in self.values)
         is_a_list = self.stands_for_many and (fewest == 1 or bool(self.meets(r"%in%|is\.null")))
         return not (self.optional and fewest) or is_a_list
+
+    def _is_folded(self) -> bool:
+        """Whether R makes it a matrix, or shapes one by its length: any other would be recycled."""
+        folds = (use.args for use in self.source.calls("matrix|array") if use.args)
+        return any(
+            args[0].far
+            and not args[0].through
+            and self.names & (args[0].far | merged(args).lengths)
+            for args in folds
+        )
 
     @cached_property
     def order(self) -> str:
@@ -293,6 +311,11 @@ class Slot:
 
     def _sets_breaks(self) -> bool:
         return any(meeting.at for meeting in self.meets("cut|findInterval|hist", "near"))
+
+    @property
+    def holds_knots(self) -> bool:
+        """Whether R draws a curve through it, for which Python's libraries want it sorted."""
+        return any(not meeting.at for meeting in self.meets(INTERPOLATING, "near"))
 
     @cached_property
     def holds_limits(self) -> bool:
@@ -337,10 +360,10 @@ class Slot:
         texts += [text[5:10] for text in ends if day_of(text)]
         return yearly_days([*texts, *(text for _, others in tests for text in others.texts())])
 
-    def patterns(self) -> list[str]:
-        """The regular expressions of the source that it is searched for."""
+    def patterns(self, calls: str = f"{PATTERN_FIRST}|{PATTERN_SECOND}") -> list[str]:
+        """The regular expressions that some calls search it for."""
         found: list[str] = []
-        for meeting in self.meets(f"{PATTERN_FIRST}|{PATTERN_SECOND}"):
+        for meeting in self.meets(calls):
             use, place = meeting.use, _pattern_place(meeting)
             if place is not None and place != meeting.at and place < len(use.args):
                 literal = "fixed" in use.labels or use.call.endswith("With")

@@ -1,13 +1,21 @@
 """What real data may bring to a slot, beyond its domain."""
 
 import math
+import re
 
 from gd.recording.inputs.domain import NUMERIC, Kind
 from gd.recording.inputs.figures import without_cents
 from gd.recording.inputs.profiles import Slot
-from gd.recording.inputs.vocabulary import COMPARING, COUNTING, EXTRACTING, PARSING
+from gd.recording.inputs.vocabulary import (
+    COMPARING,
+    COUNTING,
+    EXTRACTING,
+    OF_PROBABILITIES,
+    PARSING,
+)
 
 AMOUNT = 100  # a whole number this large is more likely money than a count
+ABSTRACT = r"[abmvxy]s?|nums|num(ber|ero)s|ve[ct](t?or)?|mat(ri[xz])?|lista?"  # names of no count
 
 
 def real_data_brings(slot: Slot, kind: Kind) -> list[str]:
@@ -36,16 +44,19 @@ def real_data_brings(slot: Slot, kind: Kind) -> list[str]:
     has_amounts = free_text and is_parsed
     is_percent = any(100 in meeting.others.numbers() for meeting in slot.meets("/", "near"))
     is_scale = slot.optional and any(meeting.at for meeting in slot.meets("/"))  # such as a margin
-    is_a_part = numbers and slot.is_lone and bool(kind.upper and slot.meets(COUNTING))
+    is_a_part = numbers and slot.is_lone and bool(slot.meets(COUNTING))
+    is_a_part &= bool(kind.upper) or any(not m.at for m in slot.meets(r"poisson\.test", "near"))
     is_a_score = kind.sort in NUMERIC and data and bool(slot.meets(".*mean|median", "near"))
     may_be_zero = (measure or is_a_part or is_a_score or (numbers and data)) and not is_scale
     may_lack_a_match = kind.sort == "text" and not slot.is_prose and bool(slot.meets(EXTRACTING))
+    is_abstract = any(re.fullmatch(ABSTRACT, name) for name in slot.names)
+    may_be_signed = is_double and data and largest < AMOUNT and not slot.meets(OF_PROBABILITIES)
+    may_be_signed &= measure or (is_abstract and not slot.meets(f"{COUNTING}|tabulate|log.*|sqrt"))
     names_a_row = is_key or is_serial or is_number_of or slot.orders_a_window
     brings = {
         "missing": data and not (kind.admits(None) or names_a_row),
         "zero": has_amounts or (may_be_zero and not (kind.admits(0) or numbers_things)),
-        "negative": ((is_double and measure and data and largest < AMOUNT) or may_go_either_way)
-        and not kind.admits(-1),
+        "negative": (may_be_signed or may_go_either_way) and not kind.admits(-1),
         "fraction": kind.sort == "whole numbers" and is_double and is_measured,
         "integer": kind.sort == "whole numbers" and is_double and data and not slot.is_column,
         "large": numbers

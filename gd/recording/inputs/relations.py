@@ -10,7 +10,7 @@ from gd.recording.inputs.vocabulary import COMPARING, ORDERING
 from gd.suites.cases import Args
 
 SPANNING = r"-|while|:|seq|seq\.Date|difftime|interval|between|runif|substr|substring|str_sub"
-PROPORTIONS = r"(binom|prop)\.test|[dp]binom"
+PROPORTIONS = r"(binom|prop|prop\.trend)\.test|[dp]binom"
 
 
 def relate(slots: dict[str, Slot], domain: Domain, examples: Sequence[Args]) -> None:
@@ -81,7 +81,10 @@ def _bound_each_other(low: Slot, high: Slot) -> bool:
 
 
 def _is_part_of(low: Slot, high: Slot) -> bool:
-    """Whether R takes one as the successes in the other, or takes their ratio from 1."""
+    """Whether R takes one as successes or events in the other, or their ratio from 1."""
+    is_exposure = any("offset" in (m.use.call, m.use.labels[m.at]) for m in high.meets(".*"))
+    if is_exposure and any(not meeting.at for meeting in low.meets("~", "near")):
+        return True
     calls = (m for m in low.meets(rf"/|{PROPORTIONS}", "near") if m.at == 0)
     used = {m.use.call for m in calls if high.names & m.others.near}
     rests = (m for m in low.meets("-") if m.at == 1 and m.others.constants == (1,))

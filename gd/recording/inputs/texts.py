@@ -8,6 +8,7 @@ from gd.recording.inputs import patterns
 from gd.recording.inputs.domain import Kind
 from gd.recording.inputs.figures import plausible, redigited
 from gd.recording.inputs.profiles import Slot
+from gd.recording.inputs.vocabulary import CUTTING_OUT, DETECTING
 
 # No two begin alike, so that they sort in one order by dictionary and by code point.
 LABELS = ("bairro", "dano", "herdeiro", "juizado", "multa", "norte", "queixa", "usucapiao", "zona")
@@ -67,6 +68,13 @@ class Texts:
         self.may_grow = not slot.meets("str_pad") or bool(slot.meets("nchar|str_length"))
         self.finds_all = bool(slot.meets("gregex(pr|ec)|str_(extract|match)_all"))
         self.minds_boundaries = bool(re.search(r"\\[bW]|:punct:", " ".join(slot.patterns())))
+        self.is_cut_by_place = bool(slot.meets(CUTTING_OUT))
+        self.marks = slot.patterns(DETECTING)
+        given = "".join(self.models).lower()
+        spared = (some for pattern in slot.patterns() for some in patterns.spared(pattern))
+        self.spared = [some for some in spared if set(some).isdisjoint(given) and some.isascii()]
+        self.is_read_by_character = bool(self.constants) and max(map(len, self.constants)) == 1
+        self.is_read_by_character &= bool(slot.meets(SPLITTING))
         self.is_chopped = bool(
             slot.meets(r"strsplit|str_(split|count).*|word|nchar|g?sub|str_re.*")
         )
@@ -80,6 +88,7 @@ class Texts:
         if random.random() < 0.9:
             text = redigited(text, random)
         edits = self._edits_of_prose() if self.is_prose else self._edits_of_codes()
+        edits += [self._nested] * 2 if self.is_read_by_character else []
         for _ in range(random.choice((0, 1, 1, 1, 2, 3)) if edits else 0):
             text = random.choice(edits)(text) or text
         return self.respelled(text)
@@ -108,6 +117,8 @@ class Texts:
             edits.append(self._with_match_twice)
         if len(self.words) > len(self.models):
             edits += [self._without_a_word, self._spliced, self._shortened]
+        if self.spared:
+            edits.append(self._with_spared)
         if self.minds_boundaries:
             edits.append(self._punctuated)
         if self.is_chopped or not self.patterns:
@@ -118,6 +129,8 @@ class Texts:
 
     def _edits_of_codes(self) -> list[Callable[[str], str]]:
         edits: list[Callable[[str], str]] = [self._whole_match] if self.patterns else []
+        if self.marks:
+            edits.append(self._with_mark)
         if "any characters" in self.flags:
             edits += [lambda text: re.sub(r"[^\d,]", "", text), self._with_separator]
         if "any length" in self.flags:
@@ -130,8 +143,28 @@ class Texts:
 
     def _whole_match(self, text: str) -> str:
         match = self._match().strip()
+        if self.is_cut_by_place and not self.is_prose and 0 < len(match) < len(text):
+            return self.random.choice((match + text[len(match) :], text[: -len(match)] + match))
         long_enough = len(match) >= (PHRASE if self.is_prose else 0.6 * len(text))
         return match if long_enough or match in self.constants else text
+
+    def _with_mark(self, text: str) -> str:
+        """With a sign that R tests for, such as a minus, before one of its words."""
+        mark, words = patterns.sample(self.random.choice(self.marks), self.random), text.split(" ")
+        if len(mark) == 1 and not mark.isalnum() and mark not in text + ".,":
+            at = self.random.randrange(len(words))
+            words[at] = mark + words[at]
+        return " ".join(words)
+
+    def _with_spared(self, text: str) -> str:
+        """With a character that a pattern takes care to keep, wherever some word comes."""
+        word = self.random.choice(text.split() or [text])
+        at, kept = self.random.randint(1, len(word) or 1), self.random.choice(self.spared)
+        return text.replace(word, word[:at] + self.random.choice(kept) + word[at:])
+
+    def _nested(self, text: str) -> str:
+        at = self.random.randint(0, len(text))
+        return f"{text[:at]}{self.random.choice(self.models)}{text[at:]}"
 
     def _with_match(self, text: str) -> str:
         return self._inserted(text, self._match())

@@ -16,12 +16,16 @@ GROUPING = (
 )
 SORTING = r"sort|order|arrange|.*rank|slice_m(in|ax)"
 COMPUTING = r"[-+*/^<>]=?|sum|mean|median|sd|p?m(in|ax)|cum.*|.*rank|desc|quantile|cor|~"
-COUNTING = r"(chisq|fisher|binom|prop|poisson|mcnemar)\.test|[dpq](binom|pois|hyper)"
+COUNTING = (
+    r"(chisq|fisher|binom|prop|prop\.trend|poisson|mcnemar|mantelhaen)\.test"
+    r"|[dpq](binom|pois|hyper)"
+)
 SPANNING = "interval|%--%"
 CALENDAR = (
     rf"(iso)?(year|week)|month|quarter|semester|(floor|ceiling)_date|format|strftime|{SPANNING}"
 )
 MODELS = "lm|glm|nls|aov|loess"
+LIKE_MODELS = "pr(in)?comp|factanal|mahalanobis|cancor|HoltWinters|ar(ima)?|stl|decompose"
 ITERATIVE = "glm|nls|uniroot|optim|optimi[sz]e"
 SOLVING = r"(fisher|power\.(t|prop))\.test"  # for some part, by uniroot
 # R or scipy only approximates these: the share of an answer by which the two may differ.
@@ -76,3 +80,7 @@ MENDING = r"if_?else|case_when|replace(_na)?|is\.(na|nan|finite|infinite)|coales
 # These have work only on a vector, and the next give an item for each item.
 OF_MANY = r"(cum)?(sum|prod|min|max)|mean|median|sd|var|sort|rev|diff|unique|seq_along|for"
 ITEM_BY_ITEM = r"[-+*/^(!&|]|[<>=!]=?|log.*|exp|abs|sqrt|is\.na|as\.Date|to(lower|upper)|twice"
+INTERPOLATING = r"(approx|spline)(fun)?"
+OF_PROBABILITIES = r"p\.adjust|q(norm|t|chisq|f|binom)"
+DETECTING = r"grepl?|str_(detect|starts|ends|subset|which|count)"
+CUTTING_OUT = r"substr(ing)?|str_sub"

@@ -15,6 +15,7 @@ from gd.recording.inputs.slots import rows_of
 from gd.recording.inputs.source import read_source
 from gd.recording.inputs.uses import Source, merged
 from gd.recording.inputs.vocabulary import COMPARING, GROUPING, MATCHING
+from gd.recording.inputs.vocabulary import MISSING as GUARDS
 from gd.recording.scripts.joins import keys_of, main_table
 from gd.recording.scripts.replay import Replayer
 from gd.recording.scripts.rows import MISSING, gap_in, named_columns, number_in
@@ -155,7 +156,8 @@ class Columns:
         flows = [m.use.args[m.at] for m in slot.guards() if not slot.is_after_gaps(m.use)]
         alone = (flow for flow in flows if flow.far - self._holders <= slot.names)
         direct = not all(flow.has_own_gaps for flow in alone)
-        return direct or (bool(flows) and slot.values[0].has_na())
+        with_the_rest = slot.meets_with_its_table(GUARDS)
+        return direct or (bool(flows or with_the_rest) and slot.values[0].has_na())
 
     def note_key(self, column: str) -> None:
         """Say how the script takes a row of another table that has no match in this column."""

@@ -36,6 +36,13 @@ class Step(Data):
         return bool(re.match(r"(for|while|repeat)\b", self.code))
 
     @property
+    def controls(self) -> set[str]:
+        """What a `while` writes only to know when to stop, unless it writes nothing else."""
+        test = re.match(r"while\b(.*?)\)\s*\{", self.code, re.DOTALL)
+        tested = set(re.findall(r"[\w.]+", test[1])) if test else set()
+        return tested.intersection(self.writes) if set(self.writes) - tested else set()
+
+    @property
     def computes(self) -> bool:
         """Whether it does more than bring data in or set things up."""
         return not (

@@ -1,6 +1,6 @@
 """Choose rows of a script's tables, keeping their categories and the rows that join each other."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain
@@ -86,7 +86,9 @@ class Subsets:
             size = total
         elif size >= total:
             size = total - random.randrange(min(total, 1 + total // 3)) if total else 0
-        order = random.sample(range(total), size)
+        order = (
+            self._evenly(table, size) if way == "balanced" else random.sample(range(total), size)
+        )
         rows = set(self._in_families(table, order) if is_main else order)
         least = max(2, size // 5) if way == "balanced" else 2  # rows of each level
         for groups in self._categories(table) if way != "tiny" else ():
@@ -97,6 +99,16 @@ class Subsets:
             chosen += random.choices(chosen, k=len(chosen) // 3 + 1)
         in_order = way not in ("shuffle", "balanced", "resample") and size != total
         return with_rows(table, chosen if in_order else self._shuffled(chosen))
+
+    def _evenly(self, table: Value, size: int) -> list[int]:
+        """Rows from each combination of levels in turn, so that an association may turn round."""
+        named = (table.items[at].items for at in named_columns(table, self._replayer.spoken))
+        categories = [cells for cells in named if len(set(cells)) <= FEW_LEVELS]
+        turns, seen = {}, Counter[tuple[object, ...]]()
+        for row in self._shuffled(list(range(table.height))):
+            levels = tuple(cells[row] for cells in categories)
+            turns[row] = seen[levels] = seen[levels] + 1
+        return sorted(turns, key=turns.__getitem__)[:size]
 
     def _in_families(self, table: Value, rows: list[int]) -> list[int]:
         """As many rows, but each with those that share its key, such as one debt's payments."""
