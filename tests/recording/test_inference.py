@@ -141,6 +141,9 @@ DOMAINS = [
     ("f <- function(k, n) coef(glm(k ~ offset(log(n)), family = poisson))", "f(c(31, 28, 35), c(500, 900, 700))", "k", ["not after n"], []),
     ("f <- function(k, t) poisson.test(k, t)$conf.int[1]", "f(17, 40)", "k", ["beyond: zero"], []),
     ("f <- function(n) power.t.test(n = n, delta = 1)$power", "f(20)", "n", ["at least 2"], []),
+    ("f <- function(n, k) as.numeric(rownames(table(n, k == 'a', k)))", "f(c(3, 1), c('a', 'b'))", "k", ["labels"], []),
+    ("f <- function(t, w) paste0(substr(t, 1, w - 3), '...')", "f('um texto longo', 9)", "w", ["above 3"], []),
+    ("f <- function(d) d$v[order(d$id, d$dia)]", "f(data.frame(id = c('a', 'a', 'b', 'b'), dia = c(0, 30, 0, 45), v = c(2, 9, 7, 4)))", "d.dia", ["no repeats within d.id"], []),
     ("f <- function(x) median(x[x != 40])", "f(c(50, 40, 22))", "x", ["above 0"], []),
 ]  # fmt: skip
 

@@ -146,6 +146,8 @@ def test_dates_fall_on_anniversaries_and_on_ends_of_months(subject_of):
         ('strsplit(t, "[^a-z\']+")[[1]]', "'the cat saw dogs'", r"\w'\w", ""),
         ("substr(t, 1, 1) == '5'", "'435'", "^5", r"^\d{3}$"),
         ("sum(strsplit(t, '')[[1]] == '(')", "'f(x)'", r"\(f\(x\)", ""),
+        ("grepl('(?<![0-9])20[0-9]{2}', t, perl = TRUE)", "'julgado em 2011 aqui'", r"c20\d\d", ""),
+        ("length(strsplit(t, '[.]')[[1]]) > 2", "'1.4.2'", r"^\d\d\.", r"^\d(.*\d)?$"),
         ("regexpr('n[0-9]+', t) > 0", "'edital n7 aberto'", r"n\d{5}", ""),
     ],
 )

@@ -10,6 +10,7 @@ from gd.recording.inputs.uses import merged
 from gd.recording.inputs.vocabulary import (
     CASELESS,
     COMPARING,
+    CUTTING_OUT,
     GROUPING,
     LOOKUP,
     MISSING,
@@ -89,6 +90,8 @@ def _bound_numbers(slot: Slot, kind: Kind) -> None:
         return
     if any(m.use.labels[m.at] == "n" for m in slot.meets(r"power\..*", "near")):
         kind.at_least = min(low, 2)  # a group of one has no variance
+    elif 1 < (taken := _taken_off_a_width(slot)) < low:
+        kind.above = taken
     elif low == 0 or _speaks_of_zero(slot):
         kind.at_least = 0
     else:
@@ -113,6 +116,13 @@ def _bound_numbers(slot: Slot, kind: Kind) -> None:
             kind.below = 0.5
         elif slot.is_lone and slot.optional and kind.below and min([low, *edges]) > 1 - SMALL_SHARE:
             kind.above = 0.5
+
+
+def _taken_off_a_width(slot: Slot) -> float:
+    """What R subtracts from a lone number before it cuts a text by the rest."""
+    is_a_width = slot.is_lone and any(meeting.at for meeting in slot.meets(CUTTING_OUT))
+    taken = (n for m in slot.meets("-", "near") if not m.at for n in m.others.numbers())
+    return max(taken, default=0) if is_a_width else 0
 
 
 def _width_in_a_code(slot: Slot) -> int:

@@ -26,6 +26,7 @@ from gd.recording.inputs.vocabulary import (
 from gd.values.value import CONTAINERS, Value
 
 WORDS = r"[^\W\d]{4}.* .*[^\W\d]{4}"
+STEPS = "dia|semana|mes|day|week|month"
 IDENTIFIERS = r"(^|[_.])(id|num|numero|cod|codigo|processo|cpf|cnpj|key)($|[_.])"
 
 
@@ -82,7 +83,8 @@ class Slot(Followed):
         )
 
     def _is_taken_apart(self) -> bool:
-        whole = (m for m in self.meets(TEXT) if not m.use.args[m.at].through & {"%in%", "=="})
+        answers = {"%in%", "==", "table"}  # about a text, and no longer the text
+        whole = (m for m in self.meets(TEXT) if not m.use.args[m.at].through & answers)
         as_data = [m for m in whole if m.at != pattern_place(m)]
         is_option = self.optional and self.is_lone and not self.meets(f"{CASELESS}|{TRIMMING}")
         return bool(as_data) and not self.names_a_column and not is_option
@@ -169,7 +171,8 @@ class Slot(Followed):
         counts = self.sort == "whole numbers" and set(self.items) == set(
             range(1, len(set(self.items)) + 1)
         )
-        return self.is_dates or self.is_years or counts
+        is_named_so = any(re.fullmatch(STEPS, name.lower()) for name in self.names)
+        return self.is_dates or self.is_years or counts or is_named_so
 
     @property
     def has_row_names(self) -> bool:

@@ -67,7 +67,9 @@ class Texts:
         )
         self.may_grow = not slot.meets("str_pad") or bool(slot.meets("nchar|str_length"))
         self.finds_all = bool(slot.meets("gregex(pr|ec)|str_(extract|match)_all"))
-        self.minds_boundaries = bool(re.search(r"\\[bW]|:punct:", " ".join(slot.patterns())))
+        self.minds_boundaries = bool(
+            re.search(r"\\[bW]|:punct:|\(\?<?!", " ".join(slot.patterns()))
+        )
         self.is_cut_by_place = bool(slot.meets(CUTTING_OUT))
         self.marks = slot.patterns(DETECTING)
         given = "".join(self.models).lower()
@@ -134,7 +136,7 @@ class Texts:
         if "any characters" in self.flags:
             edits += [lambda text: re.sub(r"[^\d,]", "", text), self._with_separator]
         if "any length" in self.flags:
-            edits += [lambda text: text.lstrip("0"), self._resized]
+            edits += [lambda text: text.lstrip("0.-/"), self._resized]
         if self.finds_all:
             edits.append(lambda text: f"{text}; {self.random.choice((text, *self.models))}")
         if self.counts_kinds:
@@ -181,6 +183,7 @@ class Texts:
         match = self._match()
         misses = [match[1:], f"in{match}"] if match[:1].isalpha() else []
         misses += [match[:-1], f"{match}s", f"{match}os"] if match[-1:].isalpha() else []
+        misses += [f"c{match}", f"{match}a"] if match.isdigit() and self.minds_boundaries else []
         misses += [match.replace(".", "-", 1)] * 2 if "." in match else []
         if len(match) < 2 or not misses:
             return text
@@ -240,6 +243,6 @@ class Texts:
     def _resized(self, text: str) -> str:
         count = self.random.choice((1, 1, 2, self.random.randint(1, len(text) // 2 + 1)))
         more = "".join(self.random.choices("0123456789", k=min(count, 2)))
-        return self.random.choice(
-            (text[count:], text[count:], text[:-count], text + more * self.may_grow)
-        )
+        sizes = (text[count:], text[count:], text[:-count], text + more * self.may_grow)
+        wider = re.sub(r"^\d", lambda found: found[0] + more[:1] * self.may_grow, text)
+        return self.random.choice((*sizes, wider)).strip(".-/")  # no piece is left empty
