@@ -421,6 +421,7 @@ def test_an_amount_is_at_times_a_text_with_no_figure(recorded):
     ("source", "sound", "nonsense"),
     [
         ("paste0(1, c(0:9)[x[1]])", "c(3, 1)", "c(12, 1)"),
+        ("sum(x == c(3, 2))", "c(3, 1)", "c(3, 1, 3, 2)"),
         ("qlnorm(0.9, mean(log(x)), sdlog = sd(log(x)))", "c(3, 1)", "c(2, 2)"),
         ("prcomp(cbind(x, rev(x), x^2))$sdev[1]", "c(3, 1, 4, 9, 5)", "c(3, 1)"),
         ("coef(glm(cbind(x, 9 - x) ~ 1, family = binomial))", "c(3, 1)", "c(9, 9)"),

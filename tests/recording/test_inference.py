@@ -144,6 +144,11 @@ DOMAINS = [
     ("f <- function(n, k) as.numeric(rownames(table(n, k == 'a', k)))", "f(c(3, 1), c('a', 'b'))", "k", ["labels"], []),
     ("f <- function(t, w) paste0(substr(t, 1, w - 3), '...')", "f('um texto longo', 9)", "w", ["above 3"], []),
     ("f <- function(d) d$v[order(d$id, d$dia)]", "f(data.frame(id = c('a', 'a', 'b', 'b'), dia = c(0, 30, 0, 45), v = c(2, 9, 7, 4)))", "d.dia", ["no repeats within d.id"], []),
+    ("f <- function(n, b) substr('0123456789ABCDEF', n %% b + 1, n %% b + 1)", "f(45, 2)", "b", ["at most 16"], []),
+    ("f <- function(k) switch(k, a = 1, b = 2) * (k == 'b')", "f('a')", "k", ["one of 'a', 'b'"], []),
+    ("f <- function(x, cash, cap) if (sum(x) < cash) x else pmin(x, cap)", "f(c(40, 90, 20), 60, 150)", "cash", [], ["less than cap"]),
+    ("f <- function(n, b) c(0:9, LETTERS)[c(n %/% b, n %% b) + 1]", "f(45, 8)", "b", ["at most 16"], []),
+    ("f <- function(months) c(months %/% 12, months %% 12)", "f(45)", "months", ["beyond: zero"], []),
     ("f <- function(x) median(x[x != 40])", "f(c(50, 40, 22))", "x", ["above 0"], []),
 ]  # fmt: skip
 

@@ -168,3 +168,9 @@ def test_negatives_at_times_fill_a_vector(subject_of):
     variation = subject_of("f <- function(x) max(x)", "f(c(3, 1, 2))").variation("a")
     tops = [max(variation.breach("x", "negative")["x"].items) for _ in range(30)]
     assert min(tops) < 0 < max(tops)
+
+
+def test_a_repeat_in_a_searched_vector_is_the_value_sought(subject_of):
+    source = "f <- function(x, k) sum(x[which(x < k)] == k)"
+    args = subject_of(source, "f(c(1, 5, 9), 5)").variation("a").breach("x", "repeat")
+    assert args["x"].items.count(args["k"].items[0]) == 2

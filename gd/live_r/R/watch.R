@@ -104,6 +104,7 @@ WATCHERS <- list(
   .gd_test = function(site, result) if (is_fresh(site)) mark_truth(site, result) else mark_late(site, result),
   .gd_compare = function(site, operator, a, b) {
     note_gaps(site, 0, a, b)
+    if (length(a) != length(b) && min(length(a), length(b)) > 1) mark_once(site, MARK$accident)  # recycled
     fresh <- is_fresh(site)
     result <- as_at_first(site, operator(a, b))
     if (!fresh) return(mark_late(site, result))

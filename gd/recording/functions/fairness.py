@@ -98,7 +98,7 @@ def _is_accident(subject: Subject, case: Case, outcome: Watched) -> bool:
     )
     if answer.size() > LONG_ANSWER + 4 * case.size + usual:
         return True
-    if "accident" in _accidents(subject, outcome):
+    if _accidents(subject, outcome) - {"split"}:
         return True  # as 2:n counts down where n is 1, or paste0 takes no text for an empty one
     if _has_pasted_na(subject, case, answer):
         return True

@@ -25,7 +25,7 @@ from gd.recording.inputs.vocabulary import (
 
 MOST_CODES = 40
 SMALL_SHARE = 0.25
-TOP_SCORE = 10
+TOP_SCORE, HEXADECIMAL = 10, 16
 SEPARATORS = ("-", "/")
 OTHER_CODE = "outro"
 
@@ -98,6 +98,8 @@ def _bound_numbers(slot: Slot, kind: Kind) -> None:
         kind.above = 0
     if slot.sort == "whole numbers" and (digits := _width_in_a_code(slot)):
         kind.at_most = max(10**digits - 1, high)
+    if _is_a_radix(slot):
+        kind.at_most = max(high, HEXADECIMAL)
     totals = {round(sum(value.known()), 9) for value in slot.values}
     if totals in ({1}, {100}) and min(map(len, slot.values)) > 1 and _is_shares(slot):
         kind.total = totals.pop()
@@ -116,6 +118,14 @@ def _bound_numbers(slot: Slot, kind: Kind) -> None:
             kind.below = 0.5
         elif slot.is_lone and slot.optional and kind.below and min([low, *edges]) > 1 - SMALL_SHARE:
             kind.above = 0.5
+
+
+def _is_a_radix(slot: Slot) -> bool:
+    """Whether a remainder by it picks from a constant, as from a table of digits."""
+    indexed = (m for m in slot.meets(rf"\[|{CUTTING_OUT}") if m.at)
+    picks = (m for m in indexed if m.use.args[0].far <= {"letters", "LETTERS"})
+    divides = slot.is_lone and any(meeting.at for meeting in slot.meets("%%", "near"))
+    return divides and any("%%" in m.use.args[m.at].through for m in picks)
 
 
 def _taken_off_a_width(slot: Slot) -> float:
@@ -232,7 +242,8 @@ def _has_a_last_else(slot: Slot) -> bool:
     if any(m.use.args[m.at].through & {LOOKUP, "match"} for m in slot.guards()):
         return True
     tests = slot.meets(r"[=!]=|%in%")
-    if slot.meets(r"match\.arg") or not (tests or slot.meets("switch|case_match")):
+    is_closed = any(not m.at and all(m.use.labels[1:]) for m in slot.meets("switch", "near"))
+    if is_closed or slot.meets(r"match\.arg") or not (tests or slot.meets("switch|case_match")):
         return False
     deciding = (
         m.use.args[m.at].through for m in slot.meets("if|if_?else|case_when|switch|case_match")

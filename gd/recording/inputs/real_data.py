@@ -47,6 +47,8 @@ def real_data_brings(slot: Slot, kind: Kind) -> list[str]:
     is_a_part = numbers and slot.is_lone and bool(slot.meets(COUNTING))
     is_a_part &= bool(kind.upper) or any(not m.at for m in slot.meets(r"poisson\.test", "near"))
     is_a_score = kind.sort in NUMERIC and data and bool(slot.meets(".*mean|median", "near"))
+    is_divided_up = all(any(not m.at for m in slot.meets(call)) for call in ("%%", "%/%"))
+    is_a_part |= is_divided_up and slot.is_lone and kind.sort in NUMERIC and not slot.is_years
     may_be_zero = (measure or is_a_part or is_a_score or (numbers and data)) and not is_scale
     may_lack_a_match = kind.sort == "text" and not slot.is_prose and bool(slot.meets(EXTRACTING))
     is_abstract = any(re.fullmatch(ABSTRACT, name) for name in slot.names)

@@ -65,9 +65,10 @@ def _bound_each_other(low: Slot, high: Slot) -> bool:
             for meeting in low.meets(calls)
         )
 
-    def rivals(slot: Slot) -> set[str]:
-        alone = (m for m in slot.meets(COMPARING) if m.use.args[m.at].far <= slot.names)
-        return {name for meeting in alone for name in meeting.others.far} - names
+    def rivals(slot: Slot) -> set[tuple[str, bool]]:
+        """What it is compared with: an input, or that input's total."""
+        sides = (m.others for m in slot.meets(COMPARING) if m.use.args[m.at].far <= slot.names)
+        return {(name, "sum" in side.through) for side in sides for name in side.far - names}
 
     if face_to_face(ORDERING) or speaks_of_their_gap(ORDERING, {0}):
         return False

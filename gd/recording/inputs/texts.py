@@ -148,6 +148,7 @@ class Texts:
         if self.is_cut_by_place and not self.is_prose and 0 < len(match) < len(text):
             return self.random.choice((match + text[len(match) :], text[: -len(match)] + match))
         long_enough = len(match) >= (PHRASE if self.is_prose else 0.6 * len(text))
+        long_enough &= any(map(str.isalnum, match))
         return match if long_enough or match in self.constants else text
 
     def _with_mark(self, text: str) -> str:

@@ -142,6 +142,8 @@ class Variation:
             found = breaches.all_zero(args, divisor)
         else:
             found = breaches.breached(args, slot, self.domain[slot], what, self.random)
+        if found and what == "repeat" and not self.slots[slot].is_column:
+            found = self._seeking_the_repeat(found, slot)
         # A new code may have to be on both sides of a comparison to matter.
         is_code = what == "zero" and self.slots[slot].meets("==|%in%") and not alone
         for other in self.rivals.get(slot, ()) if is_code else ():
@@ -158,6 +160,14 @@ class Variation:
             if found and (what in ("reversed", "refused") or keeps_bounds(found, self.domain))
             else None
         )
+
+    def _seeking_the_repeat(self, args: Args, slot: str) -> Args:
+        """With the repeated item as each lone value that R looks for among the others."""
+        items, tests = first_values(args)[slot].items, self.slots[slot].meets("==", "near")
+        for name in (name for test in tests for name in test.others.near if name in args):
+            if self.slots[name].is_lone and args[name].type == first_values(args)[slot].type:
+                args = args | {name: args[name].replace([max(items, key=items.count)])}
+        return args
 
     def _in_a_divisor_with(self, slot: str) -> list[str]:
         """The slots that may be zero and make up a divisor with this one, as a total's parts do."""
