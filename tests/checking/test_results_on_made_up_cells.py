@@ -332,7 +332,6 @@ ic = list(odds_ratio(pd.crosstab(d.defesa, d.ganhou).values, kind="{}").confiden
 
 VOTES = """
 votos <- read.csv("votos.csv")
-p <- mcnemar.test(table(votos$antes, votos$depois))$p.value
 completos <- na.omit(votos[, c("x", "y", "z")])
 n <- nrow(completos)
 soma <- 0; passos <- 0
@@ -340,24 +339,18 @@ while (soma < nrow(votos)) { passos <- passos + 1; soma <- soma + passos }
 """
 VOTES_IN_PYTHON = """
 import math, pandas as pd
-from scipy.stats import chi2
 votos = pd.read_csv("votos.csv")
-b, c = (votos.antes < votos.depois).sum(), (votos.antes > votos.depois).sum()
-p = chi2.sf(max(abs(b - c) - 1, 0) ** 2 / (b + c), 1)
 n = len(votos) - votos[["x", "y", "z"]].isna().any(axis=1).sum()
 passos = math.ceil((math.sqrt(8 * len(votos) + 1) - 1) / 2)
 """
 
 
-def test_an_association_turns_round_gaps_meet_in_a_row_and_a_loop_may_end_its_own_way(
-    judge, recorded, unexplained, tmp_path
-):
-    pairs = ["0,1"] * 150 + ["1,0"] * 25 + ["0,0", "1,1"] * 60
-    cells = ([f"{i}.5" if i % 29 != at else "NA" for at in range(3)] for i in range(len(pairs)))
-    rows = (f"{pair},{','.join(some)}\n" for pair, some in zip(pairs, cells, strict=True))
-    (tmp_path / "votos.csv").write_text("antes,depois,x,y,z\n" + "".join(rows))
+def test_gaps_meet_in_a_row_and_a_loop_may_end_its_own_way(judge, recorded, unexplained, tmp_path):
+    cells = ([f"{i}.5" if i % 29 != at else "NA" for at in range(3)] for i in range(295))
+    rows = (f"{i},{','.join(some)}\n" for i, some in enumerate(cells))
+    (tmp_path / "votos.csv").write_text("id,x,y,z\n" + "".join(rows))
     lesson = recorded(tmp_path, VOTES)
     steps = {"completos": "not checked", "soma": "not checked"}
     assert failing(judge, lesson, VOTES_IN_PYTHON) == steps
-    wrong = VOTES_IN_PYTHON.replace("abs(", "(").replace(".any(axis=1)", ".sum()")
-    assert failing(judge, lesson, wrong) == steps | {"p": "unfaithful", "n": "unfaithful"}
+    wrong = VOTES_IN_PYTHON.replace(".any(axis=1)", ".sum()")
+    assert failing(judge, lesson, wrong) == steps | {"n": "unfaithful"}

@@ -101,7 +101,7 @@ class Subsets:
         return with_rows(table, chosen if in_order else self._shuffled(chosen))
 
     def _evenly(self, table: Value, size: int) -> list[int]:
-        """Rows from each combination of levels in turn, so that an association may turn round."""
+        """Rows from each combination of levels in turn, so that a rare one is well represented."""
         named = (table.items[at].items for at in named_columns(table, self._replayer.spoken))
         categories = [cells for cells in named if len(set(cells)) <= FEW_LEVELS]
         turns, seen = {}, Counter[tuple[object, ...]]()
