@@ -50,7 +50,8 @@ def breached(args: Args, slot: str, kind: Kind, what: str, random: Random) -> Ar
         return with_slot(args, slot, rows_of(value, [*rows[1:], 0]))
     if what == "integer":
         fits = kind.sort == "whole numbers" and not value.dim and value.type == "double"
-        fits = fits and all(item is None or abs(item) < 2**31 for item in value.items)
+        # R writes 100000 otherwise as an integer, and Python's int stands for either type.
+        fits = fits and all(abs(n) < 2**31 and (n % 10**5 or not n) for n in value.known())
         whole = (None if item is None else int(item) for item in value.items)
         return with_slot(args, slot, Value("integer", whole, names=value.names)) if fits else None
     if what == "large":
