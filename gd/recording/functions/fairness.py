@@ -112,9 +112,11 @@ def _is_accident(subject: Subject, case: Case, outcome: Watched) -> bool:
 
 def _has_pasted_na(subject: Subject, case: Case, answer: Value) -> bool:
     """Whether a text of the answer has an NA that is no part of a word that R was given."""
+    words = [word for text in _texts(answer) for word in re.findall(r"\w*NA\w*", text)]
+    if not words:
+        return False
     given = [*subject.source.spelled, *(t for value in case.args.values() for t in _texts(value))]
     known = " ".join(given).upper()
-    words = (word for text in _texts(answer) for word in re.findall(r"\w*NA\w*", text))
     if case.has_na:
         return any(word == "NA" or word.upper() not in known for word in words)
     # As from a place past a table's end.

@@ -10,13 +10,13 @@ from gd.recording.inputs.uses import Meeting, Source, Use
 from gd.recording.inputs.vocabulary import (
     COMPARING,
     GUARDING_THE_FIRST,
+    INTERVALS,
     MATCHING,
     MISSING,
     MISSING_LABELS,
     OUTER_JOINS,
     PATTERN_FIRST,
     PATTERN_SECOND,
-    SPANNING,
     SPREADING,
     STACKING,
 )
@@ -104,7 +104,7 @@ class Followed:
             zip(months, days, strict=True) if len(months) == len(days) else product(months, days)
         )
         texts = [f"{month:02}-{day:02}" for month, day in pairs]
-        ends = (text for m in self.meets(SPANNING) for text in m.others.texts())
+        ends = (text for m in self.meets(INTERVALS) for text in m.others.texts())
         texts += [text[5:10] for text in ends if day_of(text)]
         return yearly_days([*texts, *(text for _, others in tests for text in others.texts())])
 

@@ -224,8 +224,9 @@ class Slot(Followed):
             return False
         # An optional vector is mostly a setting, of a length that the rest of the code counts on.
         fewest = min(value.height for value in self.values)
-        is_a_list = self.stands_for_many and (fewest == 1 or bool(self.meets(r"%in%|is\.null")))
-        return not (self.optional and fewest) or is_a_list
+        if not (self.optional and fewest):
+            return True
+        return self.stands_for_many and (fewest == 1 or bool(self.meets(r"%in%|is\.null")))
 
     def _is_folded(self) -> bool:
         """Whether R makes it a matrix, or shapes one by its length: any other would be recycled."""

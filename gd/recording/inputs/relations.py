@@ -6,10 +6,10 @@ from itertools import permutations
 from gd.recording.inputs.domain import NUMERIC, Domain, paired
 from gd.recording.inputs.profiles import Slot
 from gd.recording.inputs.slots import first_values
-from gd.recording.inputs.vocabulary import COMPARING, ORDERING
+from gd.recording.inputs.vocabulary import COMPARING, CUTTING_OUT, ORDERING
 from gd.suites.cases import Args
 
-SPANNING = r"-|while|:|seq|seq\.Date|difftime|interval|between|runif|substr|substring|str_sub"
+SPANNING = rf"-|while|:|seq|seq\.Date|difftime|interval|between|runif|{CUTTING_OUT}"
 PROPORTIONS = r"(binom|prop|prop\.trend)\.test|[dp]binom"
 
 

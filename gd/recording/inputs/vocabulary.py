@@ -20,9 +20,9 @@ COUNTING = (
     r"(chisq|fisher|binom|prop|prop\.trend|poisson|mcnemar|mantelhaen)\.test"
     r"|[dpq](binom|pois|hyper)"
 )
-SPANNING = "interval|%--%"
+INTERVALS = "interval|%--%"
 CALENDAR = (
-    rf"(iso)?(year|week)|month|quarter|semester|(floor|ceiling)_date|format|strftime|{SPANNING}"
+    rf"(iso)?(year|week)|month|quarter|semester|(floor|ceiling)_date|format|strftime|{INTERVALS}"
 )
 MODELS = "lm|glm|nls|aov|loess"
 LIKE_MODELS = "pr(in)?comp|factanal|mahalanobis|cancor|HoltWinters|ar(ima)?|stl|decompose"

@@ -78,7 +78,7 @@ class Answers:
     def case(self, name: str, sample: Sample, replay: Replay, others: list[Replay]) -> Case | None:
         """The result's case in a replay, if it is fair. In `others`, solvers stop later."""
         value = replay.results[self.variable]
-        self.varies |= value != self.given.results[self.variable]
+        self.varies = self.varies or value != self.given.results[self.variable]
         steps = [(replay.steps[at], self.given.steps[at]) for at in self.behind]
         if any(step.error or step.warned > first.warned for step, first in steps):
             return None
